@@ -1,0 +1,4 @@
+mod error;
+mod files;
+mod model;
+mod vintage_story;

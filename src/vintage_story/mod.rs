@@ -1,0 +1,2 @@
+pub mod entity_type;
+pub mod parameter;
