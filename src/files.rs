@@ -67,6 +67,12 @@ impl Draft {
         Ok(Self { file, target })
     }
 
+    pub fn holding(path: &Path, bytes: &[u8]) -> Result<Self> {
+        let mut draft = Self::beside(path)?;
+        draft.file.write_all(bytes).map_err(|cause| Error::io(path, cause))?;
+        Ok(draft)
+    }
+
     pub fn finish(self) -> Result<()> {
         self.file.as_file().sync_all().map_err(|cause| Error::io(&self.target, cause))?;
         self.file.persist(&self.target).map(drop).map_err(|cause| Error::io(&self.target, cause.error))
@@ -75,7 +81,5 @@ impl Draft {
 
 /// Replaces `path` whole or not at all.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    let mut draft = Draft::beside(path)?;
-    draft.file.write_all(bytes).map_err(|cause| Error::io(path, cause))?;
-    draft.finish()
+    Draft::holding(path, bytes)?.finish()
 }

@@ -1,4 +1,10 @@
+#![allow(dead_code)]
+mod arena;
+mod body;
 mod error;
 mod files;
+mod math;
+mod minecraft;
 mod model;
+mod mods;
 mod vintage_story;

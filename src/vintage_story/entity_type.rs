@@ -50,14 +50,18 @@ pub enum Class {
 }
 
 impl Class {
+    /// A mod's `EntityProjectileSomething` is taken to extend the game's class.
     pub fn named(class: &str) -> Self {
-        match class {
-            "EntityItem" => Self::Item,
-            "EntityProjectile" => Self::Projectile,
-            "EntityThrownStone" => Self::ThrownStone,
-            "EntityThrownItem" => Self::ThrownItem,
-            _ => Self::Other,
-        }
+        let exact = [Self::Item, Self::ThrownStone, Self::ThrownItem].into_iter().find(|known| known.name() == class);
+        exact.unwrap_or(if class.starts_with(Self::Projectile.name()) { Self::Projectile } else { Self::Other })
+    }
+
+    pub fn name(self) -> &'static str {
+        ["EntityAgent", "EntityItem", "EntityProjectile", "EntityThrownStone", "EntityThrownItem"][self as usize]
+    }
+
+    pub fn is_missile(self) -> bool {
+        !matches!(self, Self::Other | Self::Item)
     }
 }
 
@@ -88,8 +92,8 @@ pub struct EntityType {
     /// Width and height, in blocks.
     pub collision_box: [f32; 2],
     pub selection_box: [f32; 2],
-    pub weight: f32,
-    pub eye_height: f64,
+    /// Only a projectile's matters: it scales the knockback.
+    pub weight: Option<f32>,
     pub can_climb: bool,
     pub can_climb_anywhere: bool,
     pub climb_touch_distance: f32,
@@ -114,8 +118,7 @@ impl Default for EntityType {
             habitat: Habitat::Land,
             collision_box: [0.5; 2],
             selection_box: [0.5; 2],
-            weight: 25.0,
-            eye_height: 0.1,
+            weight: None,
             can_climb: false,
             can_climb_anywhere: false,
             climb_touch_distance: 0.5,
@@ -131,6 +134,29 @@ impl Default for EntityType {
 }
 
 impl EntityType {
+    /// How far above the feet liquid must reach for the entity to swim.
+    #[inline]
+    pub fn swim_line(&self) -> f64 {
+        f64::from(self.selection_box[1]) * 0.66
+    }
+
+    #[inline]
+    pub fn is_player(&self) -> bool {
+        self.behavior == Some(Behavior::Player)
+    }
+
+    /// Whether its habitat keeps gravity off it.
+    #[inline]
+    pub fn is_buoyed(&self, swimming: bool) -> bool {
+        self.habitat == Habitat::Air || (swimming && self.habitat != Habitat::Land)
+    }
+
+    /// The speed that it walks at unless told otherwise: its first AI task's, or the game's usual one.
+    pub fn usual_movespeed(&self) -> f64 {
+        let wander = self.gaits.iter().find(|gait| gait.task.starts_with("wander"));
+        wander.or(self.gaits.first()).map_or(0.02, |gait| gait.movespeed)
+    }
+
     /// Changes a value as writing it into the file would, which may add `attributes`.
     pub fn set(&mut self, parameter: Parameter, value: f64) {
         self.parameters[parameter] = value;

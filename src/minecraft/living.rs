@@ -1,0 +1,438 @@
+//! One tick of a player or mob: input, jump, travel. Pushing comes between [`Living::tick`] and [`Living::settle`].
+
+use bevy::ecs::component::Component;
+
+use super::collide::is_free;
+use super::input::{Pose, mob_input, player_input};
+use super::mob::{Attributes, Mob, Quirk};
+use super::mover::{Moved, Mover, Moving, Traits};
+use super::rules::Rules;
+use crate::arena::{Arena, Flags, Fluid};
+use crate::body::{Controls, Hitbox, StepHeight};
+use crate::math::{Aabb, DVec3, IVec3, cell, cells, dvec3, horizontal_squared, last_cell, narrow, sign};
+
+#[derive(Component, Clone, Debug)]
+pub struct Living {
+    pub mover: Mover,
+    pub mind: Mind,
+}
+
+/// All that a living entity keeps besides its box.
+#[derive(Clone, Debug)]
+pub struct Mind {
+    pub rules: &'static Rules,
+    pub mob: &'static Mob,
+    pub attributes: Attributes,
+    pub pose: Pose,
+    pub sprinting: bool,
+    pub ledger: Ledger,
+    glancing: bool,
+    jump_delay: u8,
+    eyes_wet: bool,
+    swimming: bool,
+    was_sneaking: bool,
+    /// A spider's `against_wall` at the end of its last tick.
+    clinging: bool,
+    /// The standing box fitted at the end of the last tick, and no block has changed since.
+    pub stood_freely: bool,
+}
+
+/// The velocity at points of the last tick, from which the inspector tells what changed it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Ledger {
+    pub at_start: DVec3,
+    pub before_move: DVec3,
+    pub after_move: DVec3,
+    pub gravity: f64,
+}
+
+/// The strafe and forward input with the heading that turns it into the world.
+#[derive(Clone, Copy)]
+struct Input {
+    strafe: f32,
+    forward: f32,
+    sin: f32,
+    cos: f32,
+    speed: f32,
+    air_speed: f32,
+    jump: bool,
+}
+
+impl Input {
+    #[inline]
+    fn turn(&self, x: f64, z: f64) -> DVec3 {
+        let (sin, cos) = (f64::from(self.sin), f64::from(self.cos));
+        dvec3(x * cos - z * sin, 0.0, z * cos + x * sin)
+    }
+
+    #[inline]
+    fn accelerate(&self, body: &mut Moving, amount: f32) {
+        let input = dvec3(self.strafe.into(), 0.0, self.forward.into());
+        let squared = input.length_squared();
+        if squared >= 1e-7 {
+            let input = if squared > 1.0 { body.rules.unit(input) } else { input } * f64::from(amount);
+            body.velocity += self.turn(input.x, input.z);
+        }
+    }
+
+    /// Whether a wall turned the move by less than 8°.
+    fn glances(&self, made: DVec3) -> bool {
+        let wish = self.turn(self.strafe.into(), self.forward.into());
+        let (wished, moved) = (horizontal_squared(wish), horizontal_squared(made));
+        wished >= narrow(1e-5)
+            && moved >= narrow(1e-5)
+            && libm::acos((wish.x * made.x + wish.z * made.z) / (wished * moved).sqrt()) < narrow(0.139_626_34)
+    }
+}
+
+impl Living {
+    pub fn new(rules: &'static Rules, mob: &'static Mob, attributes: Attributes, feet: DVec3, on_ground: bool, sneaking: bool) -> Self {
+        let sneaking = sneaking && mob.quirk == Quirk::Player;
+        let mind = Mind {
+            rules,
+            mob,
+            attributes,
+            pose: if sneaking { Pose::Crouching } else { Pose::Standing },
+            sprinting: false,
+            ledger: Ledger::default(),
+            glancing: false,
+            jump_delay: 0,
+            eyes_wet: false,
+            swimming: false,
+            was_sneaking: sneaking,
+            clinging: false,
+            stood_freely: false,
+        };
+        Self { mover: Mover::new(feet, mind.hitbox(), on_ground), mind }
+    }
+
+    /// Runs the tick up to pushing, and returns the fall damage.
+    #[inline]
+    pub fn tick(&mut self, arena: &Arena, controls: &Controls, step: StepHeight, position: &mut DVec3, velocity: &mut DVec3) -> f64 {
+        let mind = &mut self.mind;
+        let player = mind.is_player();
+        let traits = Traits {
+            living: true,
+            player,
+            sneaking: player && controls.sneak,
+            ignores_cobwebs: mind.mob.quirk == Quirk::Spider,
+            step_height: step.0,
+        };
+        let (rules, hitbox) = (mind.rules, mind.hitbox());
+        let body = &mut Moving { arena, rules, state: &mut self.mover, position: *position, velocity: *velocity, hitbox, traits };
+        mind.ledger.at_start = body.velocity;
+        let submerged = mind.sense_fluids(body);
+        let input = mind.read_controls(body, controls, submerged);
+        if mind.mob.quirk == Quirk::Blaze {
+            glide(body.state, &mut body.velocity);
+        }
+        mind.jump_delay = mind.jump_delay.saturating_sub(1);
+        cut_off(body);
+        mind.jump(body, &input);
+        if mind.swimming {
+            swim_along_look(body, controls);
+        }
+        let effects = mind.attributes.effects;
+        let old_reset = effects.slow_falling > 0 && body.velocity.y <= 0.0;
+        if if rules.float_falls { effects.slow_falling > 0 || effects.levitation > 0 } else { old_reset } {
+            body.state.fall_distance = 0.0;
+        }
+        let fluid = body.state.immersion.in_water || body.state.immersion.in_lava;
+        let moved = if fluid { mind.travel_in_fluid(body, &input) } else { mind.travel_in_air(body, &input) };
+        if rules.late_block_effects {
+            body.apply_block_effects(&moved);
+        }
+        (*position, *velocity) = (body.position, body.velocity);
+        if moved.fell > 0.0 { mind.fall_damage(body, moved.fell) } else { 0.0 }
+    }
+
+    /// The end of the tick, after pushing.
+    #[inline]
+    pub fn settle(&mut self, arena: &Arena, controls: &Controls, position: DVec3, velocity: &mut DVec3) {
+        match self.mind.mob.quirk {
+            Quirk::Chicken => glide(&self.mover, velocity),
+            Quirk::Spider => self.mind.clinging = self.mover.against_wall,
+            Quirk::Player => self.take_pose(arena, controls.sneak, position),
+            _ => {}
+        }
+    }
+
+    #[inline]
+    fn take_pose(&mut self, arena: &Arena, sneak: bool, feet: DVec3) {
+        let mind = &mut self.mind;
+        mind.was_sneaking = sneak;
+        let wanted = if mind.swimming { Pose::Crawling } else if sneak { Pose::Crouching } else { Pose::Standing };
+        let fitting = [wanted, Pose::Crouching, Pose::Crawling].into_iter().find(|pose| pose.fits(arena, feet));
+        mind.stood_freely = fitting == Some(Pose::Standing);
+        if let Some(pose) = fitting.filter(|pose| *pose != mind.pose) {
+            mind.pose = pose;
+            let (Hitbox { width, height }, min) = (pose.hitbox(), self.mover.bounds.min);
+            self.mover.bounds = match mind.rules.position_is_state {
+                true => pose.hitbox().at(feet),
+                false => Aabb { min, max: min + dvec3(width.into(), height.into(), width.into()) },
+            };
+        }
+    }
+
+    /// A hit from `from`, the horizontal offset of the attacker.
+    pub fn knock_back(&self, velocity: &mut DVec3, strength: f64, from: DVec3) {
+        let rules = self.mind.rules;
+        let width = |x: f64| if rules.wide_roots { x } else { narrow(x) };
+        let strength = width(width(strength) * (1.0 - self.mind.attributes.knockback_resistance));
+        if strength > 0.0 {
+            let push = rules.unit(from.with_y(0.0)) * strength;
+            let rise = if self.mover.on_ground { (velocity.y / 2.0 + strength).min(0.4) } else { velocity.y };
+            *velocity = dvec3(velocity.x / 2.0 - push.x, rise, velocity.z / 2.0 - push.z);
+        }
+    }
+
+    /// What this entity's tick adds to the velocity of one that overlaps it at `offset`.
+    pub fn push(&self, offset: DVec3) -> Option<DVec3> {
+        let larger = offset.x.abs().max(offset.z.abs());
+        (larger >= narrow(0.01)).then(|| {
+            let root = self.mind.rules.sqrt(larger);
+            offset.with_y(0.0) / root * (1.0 / root).min(1.0) * narrow(0.05)
+        })
+    }
+
+    pub fn is_pushable(&self, arena: &Arena, feet: DVec3) -> bool {
+        self.mind.mob.quirk == Quirk::Llama || !self.mind.is_climbing(arena, feet)
+    }
+}
+
+impl Mind {
+    #[inline]
+    pub fn is_player(&self) -> bool {
+        self.mob.quirk == Quirk::Player
+    }
+
+    #[inline]
+    pub fn hitbox(&self) -> Hitbox {
+        if self.is_player() { self.pose.hitbox() } else { Hitbox { width: self.mob.width, height: self.mob.height } }
+    }
+
+    pub fn eye(&self) -> f32 {
+        if self.is_player() { self.pose.eye() } else { self.mob.eye(self.rules) }
+    }
+
+    #[inline]
+    pub fn is_climbing(&self, arena: &Arena, feet: DVec3) -> bool {
+        if self.mob.quirk == Quirk::Spider {
+            return self.clinging;
+        }
+        arena.may_have(Flags::CLIMBABLE) && {
+            let (block, below) = (arena.block_at(feet), || arena.block(cell(feet) - IVec3::Y));
+            let facing = |block: &crate::arena::Block| block.state.and_then(|state| state.get("facing"));
+            block.is(Flags::CLIMBABLE)
+                || (block.is(Flags::OPEN_TRAPDOOR) && below().kind() == "ladder" && facing(below()) == facing(block))
+        }
+    }
+
+    /// Returns whether the eyes were under water in the previous tick.
+    #[inline]
+    fn sense_fluids(&mut self, body: &mut Moving) -> bool {
+        let state = &mut *body.state;
+        state.immersion.scan(body.arena, self.rules, &state.bounds, body.traits.player, &mut body.velocity);
+        if state.immersion.in_water {
+            state.fall_distance = 0.0;
+        }
+        if state.immersion.in_lava {
+            state.fall_distance *= 0.5;
+        }
+        let wet = body.traits.player && body.arena.may_have(Flags::WATER) && {
+            let y = body.position.y + f64::from(self.eye()) - if self.rules.exact_eyes { 0.0 } else { narrow(0.111_111_11) };
+            let at = cell(body.position.with_y(y));
+            body.arena.fluid_height(at, Fluid::Water).is_some_and(|height| y < f64::from(at.y as f32 + height))
+        };
+        std::mem::replace(&mut self.eyes_wet, wet)
+    }
+
+    #[inline]
+    fn read_controls(&mut self, body: &mut Moving, controls: &Controls, submerged: bool) -> Input {
+        let (sin, cos) = self.rules.sin_cos(controls.yaw as f32);
+        let still = Input { strafe: 0.0, forward: 0.0, sin, cos, speed: 0.0, air_speed: 0.02, jump: controls.jump };
+        if !body.traits.player {
+            let speed = (controls.forward * self.attributes.speed[0]) as f32;
+            return Input { forward: mob_input(self.rules, speed), speed, ..still };
+        }
+        let (arena, feet, in_water) = (body.arena, body.position, body.state.immersion.in_water);
+        let must_crouch = || !self.stood_freely && !Pose::Standing.fits(arena, feet);
+        let crouching = !self.swimming && (self.was_sneaking || must_crouch()) && Pose::Crouching.fits(arena, feet);
+        let slow = crouching || (self.pose == Pose::Crawling && !in_water);
+        let slowdown = if slow { self.attributes.sneaking_speed } else { 1.0 };
+        let (strafe, forward) = (sign(controls.strafe) as f32, sign(controls.forward) as f32);
+
+        let was_sprinting = self.sprinting;
+        let brisk = if self.rules.square_input { !slow } else { forward * slowdown >= 0.8 };
+        let stopped = forward <= 0.0 || (body.state.against_wall && !self.glancing) || (in_water && !submerged);
+        self.sprinting = controls.sprint && (was_sprinting || submerged || brisk) && !stopped;
+        self.swimming = self.sprinting && submerged;
+        if in_water && controls.sneak {
+            body.velocity.y -= narrow(0.04);
+        }
+        let (strafe, forward) = player_input(self.rules, strafe, forward, slowdown);
+        let sprints_in_air = if self.rules.prompt_air_sprint { self.sprinting } else { was_sprinting };
+        let speed = self.attributes.speed[usize::from(self.sprinting)] as f32;
+        Input { strafe, forward, speed, air_speed: if sprints_in_air { 0.025_999_999 } else { 0.02 }, ..still }
+    }
+
+    #[inline]
+    fn jump(&mut self, body: &mut Moving, input: &Input) {
+        if !input.jump {
+            self.jump_delay = 0;
+            return;
+        }
+        let (fluid, on_ground) = (body.state.immersion, body.state.on_ground);
+        let depth = if fluid.in_lava { fluid.lava_depth } else { fluid.water_depth };
+        if (fluid.in_lava || (fluid.in_water && depth > 0.0)) && (!on_ground || depth > 0.4) {
+            body.velocity.y += narrow(0.04);
+        } else if on_ground && self.jump_delay == 0 {
+            self.jump_delay = 10;
+            let factor = if body.arena.may_have(Flags::SLOWING) { body.factor(|block| block.jump_factor) } else { 1.0 };
+            let power = self.attributes.jump_strength * factor + 0.1 * f32::from(self.attributes.effects.jump_boost);
+            if self.rules.attributes && power <= 1e-5 {
+                return;
+            }
+            body.velocity.y = if self.rules.jump_keeps_rise { body.velocity.y.max(power.into()) } else { power.into() };
+            if self.sprinting {
+                let boost = |x: f32| if self.rules.wide_sprint_jump { f64::from(x) * 0.2 } else { f64::from(x * 0.2) };
+                body.velocity += dvec3(boost(-input.sin), 0.0, boost(input.cos));
+            }
+        }
+    }
+
+    #[inline]
+    fn gravity(&self, rise: f64) -> f64 {
+        let floats = self.attributes.effects.slow_falling > 0 && rise <= 0.0;
+        if floats { self.attributes.gravity.min(0.01) } else { self.attributes.gravity }
+    }
+
+    fn make_move(&mut self, body: &mut Moving, input: &Input) -> Moved {
+        self.ledger.before_move = body.velocity;
+        let moved = body.make_move();
+        self.ledger.after_move = body.velocity;
+        self.glancing = body.state.against_wall
+            && self.rules.glancing_keeps_sprint
+            && body.traits.player
+            && input.glances(moved.made);
+        moved
+    }
+
+    #[inline]
+    fn travel_in_air(&mut self, body: &mut Moving, input: &Input) -> Moved {
+        let mut gravity = self.gravity(body.velocity.y);
+        let (drag, push) = if body.state.on_ground {
+            let slip = body.block_below().slipperiness;
+            (slip * 0.91, input.speed * (0.216_000_02 / (slip * slip * slip)))
+        } else {
+            (0.91, input.air_speed)
+        };
+        input.accelerate(body, push);
+        if self.is_climbing(body.arena, body.position) {
+            const LIMIT: f64 = narrow(0.15);
+            let DVec3 { x, y, z } = body.velocity;
+            let slowest = if body.traits.sneaking { 0.0 } else { -LIMIT };
+            body.velocity = dvec3(x.clamp(-LIMIT, LIMIT), y.max(slowest), z.clamp(-LIMIT, LIMIT));
+            body.state.fall_distance = 0.0;
+        }
+        let moved = self.make_move(body, input);
+        if (body.state.against_wall || input.jump) && self.is_climbing(body.arena, body.position) {
+            body.velocity.y = 0.2;
+        }
+        if self.rules.jump_keeps_rise {
+            gravity = self.gravity(self.ledger.after_move.y);
+        }
+        let levitation = self.attributes.effects.levitation;
+        self.ledger.gravity = match levitation {
+            0 => -gravity,
+            level => (0.05 * f64::from(level) - body.velocity.y) * 0.2,
+        };
+        if levitation > 0 && !self.rules.float_falls {
+            body.state.fall_distance = 0.0;
+        }
+        body.velocity.y += self.ledger.gravity;
+        body.velocity *= dvec3(drag.into(), narrow(0.98), drag.into());
+        moved
+    }
+
+    fn travel_in_fluid(&mut self, body: &mut Moving, input: &Input) -> Moved {
+        let (gravity, falling) = (self.gravity(body.velocity.y), body.velocity.y <= 0.0);
+        let in_water = body.state.immersion.in_water;
+        input.accelerate(body, 0.02);
+        let moved = self.make_move(body, input);
+        if in_water && body.state.against_wall && self.is_climbing(body.arena, body.position) {
+            body.velocity.y = 0.2;
+        }
+        let deep_lava = !in_water && body.state.immersion.lava_depth > 0.4;
+        let drag = if in_water { narrow(if self.sprinting { 0.9 } else { 0.8 }) } else { 0.5 };
+        body.velocity *= dvec3(drag, if deep_lava { 0.5 } else { narrow(0.8) }, drag);
+        let dragged = body.velocity.y;
+        if !deep_lava && !self.sprinting && gravity != 0.0 {
+            let hovers = falling && (dragged - 0.005).abs() >= 0.003 && (dragged - gravity / 16.0).abs() < 0.003;
+            body.velocity.y = if hovers { -0.003 } else { dragged - gravity / 16.0 };
+        }
+        if !in_water {
+            body.velocity.y -= gravity / 4.0;
+        }
+        self.ledger.gravity = body.velocity.y - dragged;
+        if body.state.against_wall {
+            let rise = body.velocity.y + narrow(0.6) - body.position.y + moved.from.y;
+            let bank = body.state.bounds.shift(body.velocity.with_y(rise));
+            let dry = || !cells(cell(bank.min), last_cell(bank.max)).any(|at| body.arena.block(at).is(Flags::FLUID));
+            if is_free(body.arena, &bank) && dry() {
+                body.velocity.y = narrow(0.3);
+            }
+        }
+        moved
+    }
+
+    fn fall_damage(&self, body: &Moving, fall: f64) -> f64 {
+        let Attributes { safe_fall_distance, fall_damage_multiplier, effects, .. } = self.attributes;
+        // No block hurts more than a plain one, so a short fall needs no look at it.
+        if !self.mob.takes_fall_damage() || fall + 1e-6 <= safe_fall_distance {
+            return 0.0;
+        }
+        let block = body.landing_block();
+        let hardness: f32 = match () {
+            () if block.is(Flags::HONEY | Flags::HAY) => 0.2,
+            () if block.is(Flags::SLIME) && (self.rules.wide_falls || !body.traits.sneaking) => 0.0,
+            () => 1.0,
+        };
+        let safe = safe_fall_distance + f64::from(effects.jump_boost);
+        let damage = if self.rules.wide_falls {
+            ((fall + 1e-6 - safe) * f64::from(hardness) * fall_damage_multiplier).floor()
+        } else {
+            let excess = match (self.rules.attributes, self.mob.quirk) {
+                (true, _) => fall as f32 - safe as f32,
+                (false, Quirk::Llama) => fall as f32 * 0.5 - safe_fall_distance as f32,
+                (false, _) => fall as f32 - safe_fall_distance as f32 - f32::from(effects.jump_boost),
+            };
+            (f64::from(excess * hardness) * fall_damage_multiplier).ceil()
+        };
+        damage.max(0.0)
+    }
+}
+
+#[inline]
+fn cut_off(body: &mut Moving) {
+    let velocity = body.velocity;
+    let mut small = velocity.abs().cmplt(DVec3::splat(0.003));
+    if body.traits.player && body.rules.square_input {
+        small.x = horizontal_squared(velocity) < 9.0e-6;
+        small.z = small.x;
+    }
+    body.velocity = DVec3::select(small, DVec3::ZERO, velocity);
+}
+
+fn glide(mover: &Mover, velocity: &mut DVec3) {
+    if !mover.on_ground && velocity.y < 0.0 {
+        velocity.y *= 0.6;
+    }
+}
+
+fn swim_along_look(body: &mut Moving, controls: &Controls) {
+    let look = f64::from(-body.rules.sin_cos(controls.pitch as f32).0);
+    if look <= 0.0 || controls.jump || body.arena.block_at(body.position + dvec3(0.0, 0.9, 0.0)).is(Flags::FLUID) {
+        body.velocity.y += (look - body.velocity.y) * if look < -0.2 { 0.085 } else { 0.06 };
+    }
+}

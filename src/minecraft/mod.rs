@@ -1,0 +1,17 @@
+//! Minecraft Java's entity physics, as pure functions. Units are blocks and ticks.
+
+pub mod block_effects;
+pub mod collide;
+pub mod explosion;
+pub mod fluid;
+pub mod input;
+pub mod kind;
+pub mod launch;
+pub mod living;
+pub mod mob;
+pub mod mover;
+pub mod object;
+pub mod projectile;
+pub mod rules;
+pub mod sine;
+pub mod target;

@@ -1,0 +1,244 @@
+//! The game's `move`, which mobs, TNT and items share.
+
+use super::collide::{self, EPSILON};
+use super::fluid::Immersion;
+use super::rules::Rules;
+use crate::arena::{Arena, Block, Flags, Fluid};
+use crate::body::Hitbox;
+use crate::math::{Aabb, DVec3, IVec3, cell, dvec3, floor, narrow};
+
+/// What a body with box collision remembers between ticks.
+#[derive(Clone, Debug)]
+pub struct Mover {
+    /// In 1.16 this is the state, and the position follows from it.
+    pub bounds: Aabb,
+    pub on_ground: bool,
+    pub against_wall: bool,
+    pub in_cobweb: bool,
+    pub fall_distance: f64,
+    pub immersion: Immersion,
+    /// The block stood on.
+    support: Option<IVec3>,
+    lost_support: bool,
+}
+
+impl Mover {
+    pub fn new(feet: DVec3, hitbox: Hitbox, on_ground: bool) -> Self {
+        Self {
+            bounds: hitbox.at(feet),
+            on_ground,
+            against_wall: false,
+            in_cobweb: false,
+            fall_distance: 0.0,
+            immersion: Immersion::default(),
+            support: None,
+            lost_support: false,
+        }
+    }
+}
+
+/// How a kind of body differs in `move`.
+#[derive(Clone, Copy, Default)]
+pub struct Traits {
+    pub living: bool,
+    pub player: bool,
+    pub sneaking: bool,
+    pub ignores_cobwebs: bool,
+    pub step_height: f32,
+}
+
+/// One body in the middle of its tick.
+pub struct Moving<'a> {
+    pub arena: &'a Arena,
+    pub rules: &'a Rules,
+    pub state: &'a mut Mover,
+    pub position: DVec3,
+    pub velocity: DVec3,
+    pub hitbox: Hitbox,
+    pub traits: Traits,
+}
+
+/// What a move did.
+#[derive(Clone, Copy)]
+pub struct Moved {
+    pub from: DVec3,
+    pub wanted: DVec3,
+    pub made: DVec3,
+    /// The fall that it ended, in blocks, or 0.
+    pub fell: f64,
+}
+
+impl<'a> Moving<'a> {
+    #[inline]
+    pub fn make_move(&mut self) -> Moved {
+        let (arena, rules, from) = (self.arena, self.rules, self.position);
+        let mut wanted = self.velocity;
+        if self.state.in_cobweb {
+            wanted *= dvec3(0.25, narrow(0.05), 0.25);
+            (self.velocity, self.state.in_cobweb) = (DVec3::ZERO, false);
+        }
+        if self.traits.sneaking && self.holds_edge(wanted) {
+            wanted = collide::hold_edge(arena, rules, &self.state.bounds, wanted, self.traits.step_height);
+        }
+        let made = collide::resolve(arena, rules, &self.state.bounds, wanted, self.state.on_ground, self.traits.step_height);
+        let squared = made.length_squared();
+        if squared > 1e-7 || (rules.tiny_moves && wanted.length_squared() - squared < 1e-7) {
+            if rules.float_falls && squared >= 1.0 && self.state.fall_distance != 0.0 && self.breaks_fall(made) {
+                self.state.fall_distance = 0.0;
+            }
+            self.shift(made);
+        }
+        let (hit_x, hit_z) = ((made.x - wanted.x).abs() >= narrow(1e-5), (made.z - wanted.z).abs() >= narrow(1e-5));
+        self.state.against_wall = hit_x || hit_z;
+        self.state.on_ground = made.y != wanted.y && wanted.y < 0.0;
+        if rules.support_cell {
+            self.find_support(made);
+        }
+        let fell = self.count_fall(made.y);
+        let (stop_x, stop_z) = match rules.walls_stop_both_axes {
+            true => (hit_x, hit_z),
+            false => (made.x != wanted.x && made.z == wanted.z, made.z != wanted.z),
+        };
+        self.velocity.x = if stop_x { 0.0 } else { self.velocity.x };
+        self.velocity.z = if stop_z { 0.0 } else { self.velocity.z };
+        if made.y != wanted.y {
+            self.bounce_or_stop();
+        }
+        let moved = Moved { from, wanted, made, fell };
+        if !rules.late_block_effects {
+            self.apply_block_effects(&moved);
+        }
+        if arena.may_have(Flags::SLOWING) && arena.block_at(self.position).kind() != "water" {
+            let factor = f64::from(self.factor(|block| block.speed_factor));
+            self.velocity *= dvec3(factor, 1.0, factor);
+        }
+        moved
+    }
+
+    fn holds_edge(&self, wanted: DVec3) -> bool {
+        if !self.rules.edges_hold_in_the_air {
+            return self.state.on_ground;
+        }
+        let (height, fall) = (f64::from(self.traits.step_height), self.state.fall_distance);
+        let left = if self.rules.wide_falls { height - fall } else { narrow(height - fall) };
+        let near_floor = || fall < height && !collide::would_drop(self.arena, self.rules, &self.state.bounds, 0.0, 0.0, left);
+        wanted.y <= 0.0 && (self.state.on_ground || near_floor())
+    }
+
+    #[inline]
+    fn shift(&mut self, by: DVec3) {
+        if self.rules.position_is_state {
+            self.position += by;
+            self.state.bounds = self.hitbox.at(self.position);
+        } else {
+            let Aabb { min, max } = self.state.bounds.shift(by);
+            self.state.bounds = Aabb { min, max };
+            self.position = dvec3((min.x + max.x) / 2.0, min.y, (min.z + max.z) / 2.0);
+        }
+    }
+
+    /// Whether a fast move passes through water, a climbable or a cobweb.
+    fn breaks_fall(&self, made: DVec3) -> bool {
+        let soft = Flags::CLIMBABLE | Flags::COBWEB;
+        let shape = |at, block: &Block| {
+            let height = if block.is(soft) { None } else { self.arena.fluid_height(at, Fluid::Water) };
+            Aabb { min: DVec3::ZERO, max: dvec3(1.0, height.map_or(1.0, f64::from), 1.0) }
+        };
+        self.arena.cast_at(self.position, self.position + made, soft | Flags::WATER, shape).is_some()
+    }
+
+    #[inline]
+    fn find_support(&mut self, made: DVec3) {
+        if !self.state.on_ground {
+            (self.state.support, self.state.lost_support) = (None, false);
+            return;
+        }
+        let Aabb { min, max } = self.state.bounds;
+        let sole = Aabb { min: min.with_y(min.y - 1e-6), max: max.with_y(min.y) };
+        let mut found = self.nearest_block(&sole);
+        if found.is_none() && !self.state.lost_support {
+            found = self.nearest_block(&sole.shift(dvec3(-made.x, 0.0, -made.z)));
+        }
+        (self.state.support, self.state.lost_support) = (found, found.is_none());
+    }
+
+    fn nearest_block(&self, region: &Aabb) -> Option<IVec3> {
+        let (mut best, mut least) = (None, f64::MAX);
+        collide::gather(self.arena, region, |at, _| {
+            let distance = (at.as_dvec3() + 0.5 - self.position).length_squared();
+            let wins_tie = |other: IVec3| (at.y, at.z, at.x) > (other.y, other.z, other.x);
+            if distance < least || (distance == least && best.is_none_or(wins_tie)) {
+                (best, least) = (Some(at), distance);
+            }
+        });
+        best
+    }
+
+    #[inline]
+    fn count_fall(&mut self, rise: f64) -> f64 {
+        let (rules, state) = (self.rules, &mut *self.state);
+        if self.traits.living && !state.immersion.in_water {
+            if rules.wide_fluids {
+                state.immersion.scan(self.arena, rules, &state.bounds, self.traits.player, &mut self.velocity);
+            } else {
+                state.immersion.scan_water(self.arena, rules, &state.bounds, self.traits.player, &mut self.velocity);
+            }
+            if state.immersion.in_water {
+                state.fall_distance = 0.0;
+            }
+        }
+        if rise < 0.0 {
+            if rules.wide_falls {
+                state.fall_distance -= if state.immersion.in_water { 0.0 } else { narrow(rise) };
+            } else if !state.on_ground {
+                state.fall_distance = narrow(state.fall_distance - if rules.float_falls { narrow(rise) } else { rise });
+            }
+        }
+        if state.on_ground { std::mem::take(&mut state.fall_distance) } else { 0.0 }
+    }
+
+    #[inline]
+    fn bounce_or_stop(&mut self) {
+        if !self.is_on_slime() {
+            self.velocity.y = 0.0;
+        } else if self.velocity.y < 0.0 {
+            self.velocity.y = -self.velocity.y * if self.traits.living { 1.0 } else { 0.8 };
+        }
+    }
+
+    #[inline]
+    pub fn is_on_slime(&self) -> bool {
+        self.arena.may_have(Flags::SLIME) && !self.traits.sneaking && self.landing_block().is(Flags::SLIME)
+    }
+
+    /// The block `depth` under the feet, in the column of the block stood on.
+    #[inline]
+    pub fn block_under(&self, depth: f64) -> &'a Block {
+        let y = floor(self.position.y - depth);
+        let Some(support) = self.state.support else { return self.arena.block(cell(self.position).with_y(y)) };
+        let tall = if depth <= 0.5 { Flags::WALL_OR_GATE | Flags::FENCE } else { Flags::WALL_OR_GATE };
+        let stays = self.arena.may_have(tall) && self.arena.block(support).is(tall);
+        self.arena.block(if stays { support } else { support.with_y(y) })
+    }
+
+    /// The block that gives slipperiness and factors.
+    #[inline]
+    pub fn block_below(&self) -> &'a Block {
+        self.block_under(if self.rules.support_cell { narrow(0.500_001) } else { 0.5 + EPSILON })
+    }
+
+    pub fn landing_block(&self) -> &'a Block {
+        let block = self.block_under(narrow(0.2));
+        if self.rules.support_cell || block.kind() != "air" {
+            return block;
+        }
+        let lower = self.arena.block(cell(self.position.with_y(self.position.y - narrow(0.2))) - IVec3::Y);
+        if lower.is(Flags::FENCE | Flags::WALL_OR_GATE) { lower } else { block }
+    }
+
+    /// The factor of the block at the feet, or if that is 1, of the block below.
+    pub fn factor(&self, of: impl Fn(&Block) -> f32) -> f32 {
+        let inside = of(self.arena.block_at(self.position));
+        if inside == 1.0 { of(self.block_below()) } else { inside }
+    }
+}

@@ -1,0 +1,365 @@
+//! One tick of a projectile. The sandbox, the aim solver and the spread all fly through [`Projectile::tick`].
+
+use bevy::ecs::component::Component;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::collide::is_free;
+use super::explosion::Explosion;
+use super::fluid::Immersion;
+use super::rules::Rules;
+use super::target::Targets;
+use crate::arena::{AIR, Arena, BlockHit, Flags};
+use crate::body::{BodyId, Hitbox};
+use crate::math::{Aabb, DVec3, Stream, cell, cells, dvec3, narrow, sign};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ProjectileKind {
+    Arrow,
+    Trident,
+    Snowball,
+    Egg,
+    EnderPearl,
+    SplashPotion,
+    ExperienceBottle,
+    LlamaSpit,
+    Fireball,
+    DragonFireball,
+    SmallFireball,
+    WitherSkull,
+    WindCharge,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Family {
+    Arrow,
+    Thrown,
+    Spit,
+    Fireball,
+}
+
+pub struct Row {
+    pub id: &'static str,
+    pub family: Family,
+    size: f32,
+    gravity: f64,
+    drag: f32,
+    water_drag: f32,
+    /// To a body that it hits; `None` if it cannot hurt. An arrow's is multiplied by its speed.
+    pub damage: Option<f64>,
+}
+
+const fn row(id: &'static str, family: Family, size: f32, gravity: f64, drags: [f32; 2], damage: Option<f64>) -> Row {
+    Row { id, family, size, gravity, drag: drags[0], water_drag: drags[1], damage }
+}
+
+static ROWS: [Row; 13] = [
+    row("arrow", Family::Arrow, 0.5, 0.05, [0.99, 0.6], Some(2.0)),
+    row("trident", Family::Arrow, 0.5, 0.05, [0.99, 0.99], Some(8.0)),
+    row("snowball", Family::Thrown, 0.25, 0.03, [0.99, 0.8], Some(0.0)),
+    row("egg", Family::Thrown, 0.25, 0.03, [0.99, 0.8], Some(0.0)),
+    row("ender_pearl", Family::Thrown, 0.25, 0.03, [0.99, 0.8], Some(0.0)),
+    row("splash_potion", Family::Thrown, 0.25, 0.05, [0.99, 0.8], None),
+    row("experience_bottle", Family::Thrown, 0.25, 0.07, [0.99, 0.8], None),
+    row("llama_spit", Family::Spit, 0.25, 0.06, [0.99, 0.99], Some(1.0)),
+    row("fireball", Family::Fireball, 1.0, 0.0, [0.95, 0.8], Some(6.0)),
+    row("dragon_fireball", Family::Fireball, 1.0, 0.0, [0.95, 0.8], None),
+    row("small_fireball", Family::Fireball, 0.3125, 0.0, [0.95, 0.8], Some(5.0)),
+    row("wither_skull", Family::Fireball, 0.3125, 0.0, [0.95, 0.8], Some(8.0)),
+    row("wind_charge", Family::Fireball, 0.3125, 0.0, [1.0, 1.0], Some(1.0)),
+];
+
+impl ProjectileKind {
+    pub const ALL: [Self; 13] = {
+        use ProjectileKind::*;
+        [
+            Arrow, Trident, Snowball, Egg, EnderPearl, SplashPotion, ExperienceBottle, LlamaSpit, Fireball,
+            DragonFireball, SmallFireball, WitherSkull, WindCharge,
+        ]
+    };
+
+    #[inline]
+    pub fn row(self) -> &'static Row {
+        &ROWS[self as usize]
+    }
+
+    pub fn hitbox(self) -> Hitbox {
+        Hitbox { width: self.row().size, height: self.row().size }
+    }
+
+    pub fn eye(self) -> f32 {
+        if self.row().family == Family::Arrow { 0.13 } else { 0.85 * self.row().size }
+    }
+
+    pub fn has_thrust(self) -> bool {
+        self.row().family == Family::Fireball && self != Self::WindCharge
+    }
+
+    pub fn explodes(self) -> bool {
+        matches!(self, Self::Fireball | Self::WindCharge)
+    }
+}
+
+/// The order of the steps in a projectile's tick.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
+#[serde(rename_all = "snake_case")]
+pub enum TickOrder {
+    /// Move, drag, gravity: arrows, and everything before 1.21.2.
+    #[serde(alias = "A")]
+    MoveFirst,
+    /// Gravity, drag, move: thrown things from 1.21.2.
+    #[serde(alias = "B")]
+    ForcesFirst,
+    /// Gravity, move, drag: the order of TNT and items.
+    #[serde(alias = "C")]
+    GravityFirst,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    Flying,
+    /// With the ticks spent stuck.
+    Stuck(u16),
+    Removed,
+}
+
+#[derive(Component, Clone, Debug)]
+pub struct Projectile {
+    pub rules: &'static Rules,
+    pub kind: ProjectileKind,
+    family: Family,
+    /// Blocks per tick², at the version's width.
+    pub gravity: f64,
+    pub drag: f32,
+    pub water_drag: f32,
+    pub order: TickOrder,
+    pub phase: Phase,
+    pub in_water: bool,
+    pub shooter: Option<BodyId>,
+    pub(super) spares_shooter: bool,
+    /// A trident hits one body in its life.
+    spent: bool,
+    /// An older fireball's constant thrust. Boxed, because a million arrows have none.
+    fixed_thrust: Option<Box<DVec3>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Struck {
+    Block(BlockHit),
+    Body { id: BodyId, hurt: bool },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Impact {
+    pub point: DVec3,
+    pub struck: Struck,
+    /// The position at the start of the tick, and the velocity at the hit.
+    pub from: DVec3,
+    pub velocity: DVec3,
+}
+
+impl Projectile {
+    pub fn new(rules: &'static Rules, kind: ProjectileKind) -> Self {
+        let Row { family, gravity, drag, water_drag, .. } = *kind.row();
+        let forces_first = rules.forces_first && matches!(family, Family::Thrown | Family::Fireball);
+        let order = if forces_first { TickOrder::ForcesFirst } else { TickOrder::MoveFirst };
+        let mut projectile = Self {
+            rules,
+            kind,
+            family,
+            gravity,
+            drag,
+            water_drag,
+            order,
+            phase: Phase::Flying,
+            in_water: false,
+            shooter: None,
+            spares_shooter: true,
+            spent: false,
+            fixed_thrust: None,
+        };
+        projectile.set_gravity(gravity);
+        projectile
+    }
+
+    pub fn set_gravity(&mut self, gravity: f64) {
+        self.gravity = if self.rules.wide_gravity { gravity } else { narrow(gravity) };
+    }
+
+    /// Points a fireball along `aim`, and returns the velocity that it starts with.
+    pub fn point_along(&mut self, aim: DVec3) -> DVec3 {
+        let thrust = self.rules.unit(aim) * 0.1;
+        if self.rules.thrust_along_velocity || !self.kind.has_thrust() {
+            return thrust;
+        }
+        self.fixed_thrust = Some(Box::new(thrust));
+        DVec3::ZERO
+    }
+
+    #[inline]
+    pub fn bounds(&self, position: DVec3) -> Aabb {
+        let sink = if self.kind == ProjectileKind::WindCharge { narrow(0.15) } else { 0.0 };
+        self.kind.hitbox().at(position.with_y(position.y - sink))
+    }
+
+    /// Runs the projectile's tick number `age`, counted from 1.
+    #[inline(always)]
+    pub fn tick(
+        &mut self,
+        arena: &Arena,
+        targets: &(impl Targets + ?Sized),
+        age: u32,
+        position: &mut DVec3,
+        velocity: &mut DVec3,
+    ) -> Option<Impact> {
+        if let Phase::Stuck(ticks) = self.phase {
+            self.phase = if ticks >= 1199 { Phase::Removed } else { Phase::Stuck(ticks + 1) };
+            return None;
+        }
+        let (rules, from) = (self.rules, *position);
+        let late_fluid_test = rules.late_fluid_test && self.family != Family::Spit;
+        if !late_fluid_test {
+            self.sense_fluids(arena, from, velocity);
+        }
+        if self.family == Family::Arrow && is_buried(arena, from) {
+            self.phase = Phase::Stuck(1);
+            *velocity = if rules.buried_arrows_stop { DVec3::ZERO } else { *velocity };
+            return None;
+        }
+        match self.order {
+            TickOrder::MoveFirst => {}
+            TickOrder::ForcesFirst => *velocity = self.dragged(self.fallen(*velocity)),
+            TickOrder::GravityFirst => *velocity = self.fallen(*velocity),
+        }
+        let impact = self.cast(arena, targets, age, from, *velocity);
+        let stops_at = impact.as_ref().and_then(|impact| self.on_impact(impact, position, velocity));
+        if self.family == Family::Spit && self.dissolves(arena, from) {
+            self.phase = Phase::Removed;
+            return impact;
+        }
+        *position = stops_at.unwrap_or(*position + *velocity);
+        if rules.arrows_stop_dead && matches!(self.phase, Phase::Stuck(_)) {
+            return impact;
+        }
+        match self.order {
+            TickOrder::MoveFirst => *velocity = self.fallen(self.dragged(*velocity)),
+            TickOrder::ForcesFirst => {}
+            TickOrder::GravityFirst => *velocity = self.dragged(*velocity),
+        }
+        if late_fluid_test {
+            self.sense_fluids(arena, *position, velocity);
+        }
+        impact
+    }
+
+    #[inline(always)]
+    fn sense_fluids(&mut self, arena: &Arena, position: DVec3, velocity: &mut DVec3) {
+        if arena.may_have(Flags::FLUID) {
+            let mut immersion = Immersion::default();
+            immersion.scan(arena, self.rules, &self.bounds(position), false, velocity);
+            self.in_water = immersion.in_water;
+        }
+    }
+
+    #[inline(always)]
+    fn fallen(&self, velocity: DVec3) -> DVec3 {
+        velocity.with_y(velocity.y - self.gravity)
+    }
+
+    #[inline(always)]
+    fn dragged(&self, mut velocity: DVec3) -> DVec3 {
+        if self.family == Family::Fireball {
+            velocity += self.thrust(velocity);
+        }
+        velocity * f64::from(if self.in_water { self.water_drag } else { self.drag })
+    }
+
+    fn thrust(&self, velocity: DVec3) -> DVec3 {
+        match &self.fixed_thrust {
+            Some(thrust) => **thrust,
+            None if self.kind.has_thrust() && self.rules.thrust_along_velocity => self.rules.unit(velocity) * 0.1,
+            None => DVec3::ZERO,
+        }
+    }
+
+    #[inline(always)]
+    fn cast(&mut self, arena: &Arena, targets: &(impl Targets + ?Sized), age: u32, from: DVec3, velocity: DVec3) -> Option<Impact> {
+        let to = from + velocity;
+        let outlines = !self.rules.thrown_hit_collision_shapes && matches!(self.family, Family::Thrown | Family::Spit);
+        let block = if outlines { arena.cast_outlines(from, to) } else { arena.cast(from, to) };
+        if targets.exist() && !self.spent {
+            let segment = (from, block.map_or(to, |hit| hit.point));
+            if let Some((target, point)) = self.find_target(arena, targets, age, segment, velocity) {
+                let struck = Struck::Body { id: target.id, hurt: target.can_be_hurt };
+                return Some(Impact { point, struck, from, velocity });
+            }
+        }
+        block.map(|hit| Impact { point: hit.point, struck: Struck::Block(hit), from, velocity })
+    }
+
+    /// Reacts to a hit, and returns where the move ends if the hit cuts it short.
+    #[cold]
+    fn on_impact(&mut self, impact: &Impact, position: &mut DVec3, velocity: &mut DVec3) -> Option<DVec3> {
+        const BACK_OFF: f64 = narrow(0.05);
+        let rules = self.rules;
+        let bounce = |velocity: DVec3, old: DVec3, new: DVec3, halves: bool| if halves { velocity * -0.5 * new } else { velocity * old };
+        match (self.family, impact.struck) {
+            (Family::Arrow, Struck::Block(_)) => {
+                self.phase = Phase::Stuck(0);
+                if rules.arrows_stop_dead {
+                    return Some(impact.point - std::mem::take(velocity).map(sign) * BACK_OFF);
+                }
+                *velocity = impact.point - *position;
+                *position -= rules.unit(*velocity) * BACK_OFF;
+            }
+            (Family::Arrow, Struck::Body { .. }) if self.kind == ProjectileKind::Trident => {
+                self.spent = true;
+                *velocity = bounce(*velocity, dvec3(-0.01, -0.1, -0.01), dvec3(0.02, 0.2, 0.02), rules.stops_at_hit);
+            }
+            (Family::Arrow, Struck::Body { hurt: false, .. }) => {
+                *velocity = bounce(*velocity, DVec3::splat(-0.1), DVec3::splat(0.2), rules.deflection);
+            }
+            (Family::Spit, Struck::Body { .. }) => {}
+            _ => self.phase = Phase::Removed,
+        }
+        (rules.stops_at_hit && self.family != Family::Spit).then_some(impact.point)
+    }
+
+    fn dissolves(&self, arena: &Arena, position: DVec3) -> bool {
+        let bounds = self.bounds(position);
+        self.in_water || !cells(cell(bounds.min), cell(bounds.max)).any(|at| arena.id_at(at) == AIR)
+    }
+
+    pub fn explosion(&self, impact: &Impact) -> Option<Explosion> {
+        let here = if self.rules.stops_at_hit { impact.point } else { impact.from };
+        let (centre, power) = match (self.kind, impact.struck) {
+            (ProjectileKind::Fireball, _) => (here, 1.0),
+            (ProjectileKind::WindCharge, Struck::Block(hit)) => (hit.point + hit.normal.as_dvec3() * 0.25, 1.2),
+            (ProjectileKind::WindCharge, Struck::Body { .. }) => (here, 1.2),
+            _ => return None,
+        };
+        Some(Explosion { rules: self.rules, centre, power, wind: self.kind == ProjectileKind::WindCharge })
+    }
+
+    /// An arrow's damage from its base damage and its speed.
+    pub fn arrow_damage(&self, impact: &Impact, base: f64, critical: bool, random: &mut Stream) -> f64 {
+        let damage = (narrow(self.rules.length(impact.velocity)) * base).ceil();
+        damage + if critical { (random.uniform() * ((damage / 2.0).floor() + 2.0)).floor() } else { 0.0 }
+    }
+
+    /// After blocks changed: a stuck arrow with nothing left to hold it starts to fall.
+    pub fn loosen(&mut self, arena: &Arena, position: DVec3, velocity: &mut DVec3, random: &mut Stream) {
+        if matches!(self.phase, Phase::Stuck(_)) && is_free(arena, &Aabb::between(position, position).grow(0.06)) {
+            self.phase = Phase::Flying;
+            *velocity *= dvec3(random.uniform(), random.uniform(), random.uniform()) * 0.2;
+        }
+    }
+}
+
+#[inline(always)]
+fn is_buried(arena: &Arena, position: DVec3) -> bool {
+    !arena.is_above_all(position.y) && {
+        let at = cell(position);
+        arena.block(at).boxes.iter().any(|part| part.shift(at.as_dvec3()).contains(position))
+    }
+}

@@ -1,0 +1,68 @@
+//! One file's text, as it was read and as it has been edited since.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use crate::error::{Error, Result};
+use crate::files;
+
+/// Fifty times the largest known entity or shape file.
+pub const MAX_FILE_BYTES: u64 = 16 << 20;
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+#[derive(Clone, Debug)]
+pub struct Source {
+    /// How messages name it. Unique within a mod.
+    pub label: String,
+    /// The game's name for it, such as `game:entities/land/wolf`.
+    pub asset: Option<String>,
+    /// `None` if it cannot be written: it is in a zip, in the game's own folder, or built in.
+    pub path: Option<PathBuf>,
+    /// Without a byte order mark.
+    pub text: String,
+    pub saved_text: Arc<str>,
+    saved_bytes: Arc<[u8]>,
+}
+
+impl Source {
+    pub fn new(label: String, asset: Option<String>, path: Option<PathBuf>, bytes: &[u8]) -> Self {
+        let text = encoding_rs::UTF_8.decode(bytes).0.into_owned();
+        Self { label, asset, path, saved_text: text.as_str().into(), text, saved_bytes: bytes.into() }
+    }
+
+    pub fn with_text(&self, text: String) -> Arc<Self> {
+        Arc::new(Self { text, ..self.clone() })
+    }
+
+    pub fn is_edited(&self) -> bool {
+        *self.saved_text != self.text
+    }
+
+    /// Whether the file on disk is no longer what was read.
+    pub fn is_stale(&self) -> bool {
+        let differs = |path: &PathBuf| !files::read(path, MAX_FILE_BYTES).is_ok_and(|now| *now == *self.saved_bytes);
+        self.path.as_ref().is_some_and(differs)
+    }
+
+    /// The edits, as a unified diff.
+    pub fn diff(&self) -> String {
+        let diff = similar::TextDiff::from_lines(&*self.saved_text, &self.text);
+        diff.unified_diff().context_radius(2).header(&self.label, &self.label).to_string()
+    }
+
+    /// The bytes that saving would write, or why it cannot.
+    pub fn bytes_to_save(&self) -> Result<(&PathBuf, Vec<u8>)> {
+        let fail = |cause: &str, help: &str| Err(Error::new(cause).in_file(&self.label).help(help));
+        let Some(path) = &self.path else {
+            return fail("this file is read-only here", "export the change as a patch, or work on an unpacked copy");
+        };
+        let Ok(old) = std::str::from_utf8(&self.saved_bytes) else {
+            return fail("this file is not UTF-8, so saving would change other bytes", "save it as UTF-8 in your editor first");
+        };
+        if self.is_stale() {
+            return fail("this file has changed on disk since it was read", "load it again, then repeat the change");
+        }
+        let mark = if old.starts_with(BYTE_ORDER_MARK) { BYTE_ORDER_MARK } else { "" };
+        Ok((path, [mark, &self.text].concat().into_bytes()))
+    }
+}
