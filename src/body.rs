@@ -5,7 +5,7 @@ use bevy::ecs::component::Component;
 use crate::math::{Aabb, DVec3};
 
 /// Counts up in spawn order, which is the order in which bodies act on each other.
-#[derive(Component, Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct BodyId(pub(crate) u32);
 
 /// The feet, in the game's own coordinates: Vintage Story's are offset from the arena's.

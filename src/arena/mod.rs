@@ -80,9 +80,13 @@ impl Arena {
         Ok(id)
     }
 
+    pub fn defined(&self, name: &str) -> Option<BlockId> {
+        self.ids.get(name).copied()
+    }
+
     /// The id of a defined block, or of a Minecraft block state such as `oak_slab[type=top]`.
     pub fn id_of(&mut self, spelling: &str) -> Result<BlockId> {
-        if let Some(&id) = self.ids.get(spelling) {
+        if let Some(id) = self.defined(spelling) {
             return Ok(id);
         }
         let own = self.blocks.iter().filter(|block| block.state.is_none()).map(|block| &*block.name);
@@ -96,7 +100,7 @@ impl Arena {
         let name = state.to_string();
         match self.ids.get(name.as_str()) {
             Some(&id) => Ok(id),
-            None if state.name().ends_with("_air") => Ok(AIR),
+            None if matches!(state.name(), "cave_air" | "void_air") => Ok(AIR),
             None => self.define(Block::built_in(state)),
         }
     }

@@ -1,4 +1,4 @@
-//! One tick of a player or mob: input, jump, travel. Pushing comes between [`Living::tick`] and [`Living::settle`].
+//! One tick of a player or mob: input, jump, travel.
 
 use bevy::ecs::component::Component;
 
@@ -146,7 +146,7 @@ impl Living {
         if moved.fell > 0.0 { mind.fall_damage(body, moved.fell) } else { 0.0 }
     }
 
-    /// The end of the tick, after pushing.
+    /// The end of the tick. Pushing uses the box from before it.
     #[inline]
     pub fn settle(&mut self, arena: &Arena, controls: &Controls, position: DVec3, velocity: &mut DVec3) {
         match self.mind.mob.quirk {
@@ -186,11 +186,11 @@ impl Living {
         }
     }
 
-    /// What this entity's tick adds to the velocity of one that overlaps it at `offset`.
-    pub fn push(&self, offset: DVec3) -> Option<DVec3> {
+    /// What an entity's tick adds to the velocity of one that overlaps it at `offset`.
+    pub fn push(rules: &Rules, offset: DVec3) -> Option<DVec3> {
         let larger = offset.x.abs().max(offset.z.abs());
         (larger >= narrow(0.01)).then(|| {
-            let root = self.mind.rules.sqrt(larger);
+            let root = rules.sqrt(larger);
             offset.with_y(0.0) / root * (1.0 / root).min(1.0) * narrow(0.05)
         })
     }

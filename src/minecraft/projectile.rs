@@ -202,6 +202,14 @@ impl Projectile {
         self.kind.hitbox().at(position.with_y(position.y - sink))
     }
 
+    /// Counts a tick in which a projectile that is long stuck only waits, and says whether this is one.
+    #[inline(always)]
+    pub fn rests(&mut self) -> bool {
+        let Phase::Stuck(ticks @ 1..1199) = &mut self.phase else { return false };
+        *ticks += 1;
+        true
+    }
+
     /// Runs the projectile's tick number `age`, counted from 1.
     #[inline(always)]
     pub fn tick(
@@ -272,6 +280,13 @@ impl Projectile {
             velocity += self.thrust(velocity);
         }
         velocity * f64::from(if self.in_water { self.water_drag } else { self.drag })
+    }
+
+    /// What gravity and drag added in a tick of free flight that ended with `velocity`.
+    pub fn last_changes(&self, velocity: DVec3) -> [DVec3; 2] {
+        let (gravity, kept) = (DVec3::NEG_Y * self.gravity, f64::from(if self.in_water { self.water_drag } else { self.drag }));
+        let dragged = if self.order == TickOrder::MoveFirst { velocity - gravity } else { velocity };
+        [gravity, if kept > 0.0 { dragged - dragged / kept } else { DVec3::ZERO }]
     }
 
     fn thrust(&self, velocity: DVec3) -> DVec3 {
@@ -348,9 +363,10 @@ impl Projectile {
     }
 
     /// After blocks changed: a stuck arrow with nothing left to hold it starts to fall.
-    pub fn loosen(&mut self, arena: &Arena, position: DVec3, velocity: &mut DVec3, random: &mut Stream) {
+    pub fn loosen(&mut self, arena: &Arena, position: DVec3, velocity: &mut DVec3, random: impl FnOnce() -> Stream) {
         if matches!(self.phase, Phase::Stuck(_)) && is_free(arena, &Aabb::between(position, position).grow(0.06)) {
             self.phase = Phase::Flying;
+            let mut random = random();
             *velocity *= dvec3(random.uniform(), random.uniform(), random.uniform()) * 0.2;
         }
     }

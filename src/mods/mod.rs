@@ -16,9 +16,10 @@ mod warnings;
 mod write;
 
 pub use built_in::{built_in, built_in_names};
-pub use dialect::parse;
+pub use dialect::{blank_length, parse};
 pub use entity_file::EntityFile;
 pub use fields::{Resolved, Side, to_json};
+pub use node::Node;
 pub use source::Source;
 pub use store::{Mod, find_install};
 pub use warnings::Warning;

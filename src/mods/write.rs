@@ -100,7 +100,7 @@ impl EntityFile {
     }
 
     /// The codes of the other variants whose physics differs in `edited`.
-    pub fn others_changed_in(&self, edited: &Self, variant: usize) -> Vec<String> {
+    fn others_changed_in(&self, edited: &Self, variant: usize) -> Vec<String> {
         let values = |file: &Self, at| {
             let resolved = file.resolve(at);
             [Side::Server, Side::Client].map(|side| Parameter::ALL.map(|parameter| resolved.value(parameter, side).to_bits()))
@@ -108,6 +108,19 @@ impl EntityFile {
         let same_place = |at: &usize| *at != variant && edited.variants.get(*at).is_some_and(|now| now.code == self.variants[*at].code);
         let changed = (0..self.variants.len()).filter(same_place).filter(|&at| values(self, at) != values(edited, at));
         changed.map(|at| self.variants[at].code.clone()).collect()
+    }
+
+    /// What to say if `edited` changes other variants too.
+    pub fn also_changed_in(&self, edited: &Self, variant: usize) -> Option<String> {
+        let others = self.others_changed_in(edited, variant);
+        let more = if others.len() > 6 { format!(" and {} more", others.len() - 6) } else { String::new() };
+        (!others.is_empty()).then(|| format!("this also changes {}{more}", others[..others.len().min(6)].join(", ")))
+    }
+
+    /// What to say about each parent or patch that holds an edited value.
+    pub fn other_files_edited(&self) -> Vec<String> {
+        let others = self.sources[1..].iter().filter(|source| source.is_edited());
+        others.map(|source| format!("the value is written in {}, which may serve other entities too", source.label)).collect()
     }
 
     pub fn edited_sources(&self) -> impl Iterator<Item = &Arc<Source>> {

@@ -1,6 +1,7 @@
 //! One variant of an entity file, reduced to what its physics reads.
 
 use super::parameter::{Parameter, Parameters, Place};
+use crate::body::Hitbox;
 
 /// The physics behavior that moves an entity.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -134,6 +135,11 @@ impl Default for EntityType {
 }
 
 impl EntityType {
+    #[inline]
+    pub fn hitbox(&self) -> Hitbox {
+        Hitbox { width: self.collision_box[0], height: self.collision_box[1] }
+    }
+
     /// How far above the feet liquid must reach for the entity to swim.
     #[inline]
     pub fn swim_line(&self) -> f64 {

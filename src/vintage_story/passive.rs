@@ -10,7 +10,7 @@ use super::parameter::Parameter;
 use super::rules::{Clock, WorldConfig};
 use super::sweep::{Sweeper, stop_blocked};
 use super::terrain::{Probe, Terrain};
-use crate::body::Hitbox;
+use crate::body::BodyId;
 use crate::math::{Aabb, DVec3, dvec3, horizontal_squared, narrow};
 
 #[derive(Component, Clone, Debug)]
@@ -18,6 +18,12 @@ pub struct Passive {
     pub entity: Arc<EntityType>,
     pub contacts: Contacts,
     pub stuck: bool,
+    /// The shooter, until the projectile has left it behind.
+    pub spared: Option<BodyId>,
+    /// The speed at the start of the last tick, or 0 if it was stuck.
+    pub speed_before: f64,
+    /// Whether any part of the last tick met a block.
+    pub touched: bool,
     density: f32,
     /// The share of velocity kept in air and in water, by a whole tick and by a part.
     kept: [[f64; 2]; 2],
@@ -32,6 +38,9 @@ impl Passive {
         let mut passive = Self {
             contacts: Contacts { feet_in_liquid: wet, swimming: wet, ..Contacts::default() },
             stuck: false,
+            spared: None,
+            touched: false,
+            speed_before: 0.0,
             density: density.unwrap_or(if item { 2000.0 } else { 3000.0 }),
             kept: [[0.0; 2]; 2],
             last: DVec3::ZERO,
@@ -48,24 +57,23 @@ impl Passive {
         self.entity = entity;
     }
 
-    pub fn hitbox(&self) -> Hitbox {
-        Hitbox { width: self.entity.collision_box[0], height: self.entity.collision_box[1] }
-    }
-
     /// Runs one tick, and says whether a projectile stuck in it.
     pub fn tick(&mut self, terrain: Terrain, world: &WorldConfig, position: &mut DVec3, velocity: &mut DVec3) -> bool {
         let class = self.entity.class;
-        let mut sweeper = Sweeper::new(terrain, self.hitbox(), if class.is_missile() { 0.0 } else { 1.0 });
+        self.speed_before = if self.stuck { 0.0 } else { velocity.length() };
+        let mut sweeper = Sweeper::new(terrain, self.entity.hitbox(), if class.is_missile() { 0.0 } else { 1.0 });
         let (clock, parts, kept) = match velocity.length() > 0.1 {
             true => (Clock::PART, 10, self.kept[1]),
             false => (Clock::SERVER, 1, self.kept[0]),
         };
         let mut bounced = false;
+        self.touched = false;
         for _ in 0..parts {
             let before = self.contacts;
             *velocity = self.fall(terrain, clock, *position, self.slow(terrain, clock, kept, *position, *velocity));
             self.travel(&mut sweeper, clock, position, velocity);
             let struck = is_touching(&self.contacts) && !is_touching(&before);
+            self.touched |= is_touching(&self.contacts);
             if class == Class::Projectile && struck {
                 *velocity = DVec3::ZERO;
             } else if matches!(class, Class::ThrownStone | Class::ThrownItem) {
@@ -162,7 +170,7 @@ impl Passive {
                 *velocity = if self.stuck { DVec3::ZERO } else { *velocity };
             }
             Class::ThrownItem => {
-                self.stuck = velocity.length_squared() < 0.01 * 0.01 && terrain.probe(self.hitbox().at(feet), Probe::Touching);
+                self.stuck = velocity.length_squared() < 0.01 * 0.01 && terrain.probe(self.entity.hitbox().at(feet), Probe::Touching);
                 *velocity *= if self.stuck { DVec3::Y } else { DVec3::ONE };
             }
             Class::Item if world.wind != DVec3::ZERO && !is_touching(&self.contacts) && !self.contacts.swimming => {

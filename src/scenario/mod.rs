@@ -1,0 +1,220 @@
+//! Scenario files: reading, checking and writing them.
+
+mod blueprint;
+mod control;
+mod edit;
+mod examples;
+mod fault;
+mod game;
+mod launch;
+mod layout;
+mod read;
+mod spawn;
+mod spec;
+mod terrain;
+mod write;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use blueprint::{Blueprint, Entities, Species};
+pub use control::{Behavior, Control, Difficulty, Knockback};
+pub use edit::{Edit, TimedEdit};
+pub use examples::EXAMPLES;
+use fault::{At, Checked, within};
+pub use game::Game;
+pub use launch::{LaunchSpec, Launcher};
+pub use layout::{ArenaSpec, BlockSpec, BuildSpec, Fill};
+pub use read::is_scenario;
+pub use spawn::Spawn;
+pub use spec::{CameraKey, Caption, FORMAT, Label, Spec};
+pub use terrain::TerrainSpec;
+
+use crate::arena::Arena;
+use crate::builds;
+use crate::error::{Error, Result};
+use crate::files;
+use crate::mods::{EntityFile, find_install, to_json};
+
+pub const MAX_BODIES: u64 = 2_000_000;
+pub const MAX_SECONDS: f64 = 86_400.0;
+const MAX_FILE_BYTES: u64 = 256 << 20;
+/// Steps in a second. A step is 1/60 s, which both games' ticks are whole numbers of.
+pub const STEP_RATE: u32 = 60;
+
+/// The number of whole steps in `seconds`.
+pub fn steps_in(seconds: f64) -> u32 {
+    (seconds * f64::from(STEP_RATE) + 1e-6) as u32
+}
+
+/// A checked scenario, ready to simulate.
+#[derive(Clone)]
+pub struct Scenario {
+    /// With entity files inlined.
+    pub(crate) spec: Arc<Spec>,
+    pub(crate) arena: Arc<Arena>,
+    pub(crate) blueprints: Arc<[Arc<Blueprint>]>,
+    /// The entity files that it names, each with its variant's code.
+    pub(crate) entity_files: Vec<(PathBuf, String)>,
+    notices: Vec<String>,
+}
+
+impl Scenario {
+    /// Reads a scenario or replay file. Paths in it are relative to that file.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let path = path.as_ref();
+        let text = files::read_text(path, MAX_FILE_BYTES)?;
+        read::scenario(&text, path.parent().unwrap_or(path)).map_err(|error| error.in_file(path.display()))
+    }
+
+    /// Reads a scenario's text. Paths in it are relative to the working folder.
+    pub fn parse(text: &str) -> Result<Self> {
+        read::scenario(text, Path::new(""))
+    }
+
+    /// A built-in example, by the name that `tickfall examples` lists.
+    pub fn example(name: &str) -> Result<Self> {
+        let found = EXAMPLES.iter().find(|example| example.name == name);
+        Self::parse(found.ok_or_else(|| Error::unknown("example", name, EXAMPLES.iter().map(|example| example.name)))?.text)
+    }
+
+    /// The scenario or build at `path`, or the example of that name if there is no such file.
+    pub(crate) fn find(path: &Path) -> Result<Self> {
+        match path.to_str().filter(|name| !path.is_file() && !name.contains(['.', '/', '\\'])) {
+            Some(name) => Self::example(name).map_err(|error| Error { message: format!("there is no file or example `{name}`"), ..error }),
+            None if builds::is_build(path) => Self::of_build(path),
+            None => Self::load(path),
+        }
+    }
+
+    /// A build by itself, with its lowest corner at the origin.
+    fn of_build(path: &Path) -> Result<Self> {
+        let builds = vec![BuildSpec { file: path.to_string_lossy().into_owned(), at: [0; 3] }];
+        Self::from_spec(Spec { arena: ArenaSpec { builds, ..ArenaSpec::default() }, ..Spec::default() })
+    }
+
+    pub(crate) fn from_spec(spec: Spec) -> Result<Self> {
+        Self::check(spec, Path::new("")).map_err(|fault| fault.error)
+    }
+
+    /// One spawn by itself, in an arena that is already built.
+    pub(crate) fn alone(spawn: Spawn, arena: Option<&Arc<Arena>>) -> Result<Self> {
+        let scenario = Self::from_spec(Spec { spawn: vec![spawn], ..Spec::default() })?;
+        Ok(Self { arena: arena.cloned().unwrap_or(scenario.arena), ..scenario })
+    }
+
+    /// What the user should know, such as the profile that a release takes.
+    pub fn notices(&self) -> &[String] {
+        &self.notices
+    }
+
+    /// Its length, in steps of 1/60 s.
+    pub fn steps(&self) -> u32 {
+        steps_in(self.spec.seconds)
+    }
+
+    fn check(mut spec: Spec, folder: &Path) -> Checked<Self> {
+        within("seconds", spec.seconds, 0.0..=MAX_SECONDS)?;
+        spec.check_presentation()?;
+        let mut notices = Vec::new();
+        let arena = spec.arena.build(folder, spec.seed, &mut notices).at("arena")?;
+        let mut loader = Loader { folder, files: HashMap::new(), entity_files: Vec::new(), notices, models: &mut spec.models };
+        let (mut entities, mut cast) = (Entities::default(), Cast::default());
+        let mut prepare = |spawn: &mut Spawn| -> Checked<_> {
+            loader.inline(spawn)?;
+            let blueprint = Blueprint::of(spawn, &mut entities)?;
+            cast.add(&blueprint)?;
+            Ok(Arc::new(blueprint))
+        };
+        let blueprints = spec.spawn.iter_mut().enumerate().map(|(at, spawn)| prepare(spawn).at(at).at("spawn"));
+        let blueprints: Arc<[_]> = blueprints.collect::<Checked<_>>()?;
+        for (at, timed) in spec.edits.iter_mut().enumerate() {
+            if let Edit::Spawn(spawn) = &mut timed.edit {
+                prepare(spawn).at("spawn").at("do").at(at).at("edits")?;
+            }
+        }
+        for (at, spawn) in spec.spawn.iter().enumerate() {
+            spawn.bodies_named().try_for_each(|(field, name)| cast.check(name).at(field)).at(at).at("spawn")?;
+        }
+        let mut scratch = arena.clone();
+        for (at, timed) in spec.edits.iter().enumerate() {
+            timed.edit.check(&mut scratch, |name| cast.check(name)).at("do").at(at).at("edits")?;
+        }
+        spec.edits.sort_by_key(|timed| timed.step);
+        let Loader { entity_files, mut notices, .. } = loader;
+        notices.extend(entities.notices);
+        notices.extend(blueprints.iter().filter_map(|blueprint| blueprint.game.notice()));
+        notices.extend(blueprints.iter().filter_map(|blueprint| blueprint.wall_notice(&arena)).take(5));
+        let mut seen = std::collections::HashSet::new();
+        notices.retain(|notice| seen.insert(notice.clone()));
+        Ok(Self { spec: Arc::new(spec), arena: Arc::new(arena), blueprints, entity_files, notices })
+    }
+}
+
+/// Replaces each spawn's `file` by what physics reads of it.
+struct Loader<'a> {
+    folder: &'a Path,
+    files: HashMap<(PathBuf, Option<String>), Arc<serde_json::Value>>,
+    entity_files: Vec<(PathBuf, String)>,
+    notices: Vec<String>,
+    models: &'a mut spec::Models,
+}
+
+impl Loader<'_> {
+    fn inline(&mut self, spawn: &mut Spawn) -> Checked<()> {
+        let Some(name) = spawn.file.take() else { return Ok(()) };
+        if spawn.entity.is_some() {
+            return Err(Error::new("a spawn takes `file` or `entity`, not both")).at("file");
+        }
+        // A scenario written on Windows may use backslashes.
+        let key = (self.folder.join(name.replace('\\', "/")), spawn.variant.take());
+        if !self.files.contains_key(&key) {
+            let file = EntityFile::open(&key.0, find_install()).at("file")?;
+            let resolved = file.resolve(file.variant(key.1.as_deref()).at("variant")?);
+            let entity = resolved.checked().at("file")?;
+            self.notices.extend(file.warnings(&resolved).iter().map(ToString::to_string));
+            self.models.extend(file.model(&resolved).map(|model| (entity.code.clone(), model.into())));
+            self.entity_files.push((key.0.clone(), entity.code.clone()));
+            self.files.insert(key.clone(), Arc::new(to_json(entity)));
+        }
+        spawn.entity = self.files.get(&key).cloned();
+        Ok(())
+    }
+}
+
+/// The names that a scenario spawns, each with its `count`.
+#[derive(Default)]
+struct Cast {
+    names: HashMap<Arc<str>, Option<u32>>,
+    bodies: u64,
+}
+
+impl Cast {
+    fn add(&mut self, blueprint: &Blueprint) -> Checked<()> {
+        self.bodies += u64::from(blueprint.count.unwrap_or(1));
+        if self.bodies > MAX_BODIES {
+            return Err(Error::new("the scenario spawns more than the limit of 2,000,000 bodies")).at("count");
+        }
+        match self.names.insert(blueprint.name.clone(), blueprint.count) {
+            Some(_) => Err(Error::new(format!("two spawns are named `{}`", blueprint.name)).help("rename one")).at("name"),
+            None => Ok(()),
+        }
+    }
+
+    fn check(&self, name: &str) -> Result<()> {
+        let member = |(group, index): (&str, u32)| self.names.get(group).is_some_and(|count| Some(index) < *count);
+        // What a behaviour shoots is named `SHOOTER@TICK`.
+        if self.names.contains_key(name) || split_member(name).is_some_and(member) || name.contains('@') {
+            return Ok(());
+        }
+        let mut known: Vec<&str> = self.names.keys().map(|name| &**name).collect();
+        known.sort_unstable();
+        Err(Error::unknown("body", name, known))
+    }
+}
+
+/// Splits `NAME#3`, the name of one body of a spawn with `count`.
+pub fn split_member(name: &str) -> Option<(&str, u32)> {
+    name.rsplit_once('#').and_then(|(group, index)| Some((group, index.parse().ok()?)))
+}

@@ -1,0 +1,91 @@
+//! What systems report, from any thread, and how it is put in order after the step.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use bevy::ecs::prelude::*;
+
+use super::{Roster, Sim};
+use crate::arena::BlockId;
+use crate::body::BodyId;
+use crate::math::DVec3;
+use crate::scenario::Blueprint;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Event {
+    pub body: BodyId,
+    /// In arena coordinates.
+    pub position: DVec3,
+    pub what: Happening,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Happening {
+    /// A Vintage Story projectile sticks to whatever is near, so it has no one block.
+    HitBlock(Option<BlockId>),
+    HitBody { victim: BodyId, damage: f64 },
+    Hurt(f64),
+    FallDamage(f64),
+    Exploded { power: f32 },
+}
+
+#[derive(Default)]
+pub struct Mail {
+    pub events: Vec<Event>,
+    pub removals: Vec<BodyId>,
+    /// Each with its shooter.
+    pub shots: Vec<(BodyId, Arc<Blueprint>)>,
+}
+
+#[derive(Resource, Default)]
+pub struct Outbox(Mutex<Mail>);
+
+impl Outbox {
+    pub fn open(&self) -> MutexGuard<'_, Mail> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn report(&self, body: BodyId, position: DVec3, what: Happening) {
+        self.open().events.push(Event { body, position, what });
+    }
+
+    pub fn remove(&self, body: BodyId) {
+        self.open().removals.push(body);
+    }
+}
+
+impl Sim {
+    pub(super) fn empty_outbox(&mut self) {
+        let Mail { mut events, mut removals, mut shots } = std::mem::take(&mut *self.world.resource::<Outbox>().open());
+        // Stable, because one body's events are already in order.
+        events.sort_by_key(|event| event.body);
+        // A Vintage Story missile may have stuck in a block behind the mob that it hit.
+        events.dedup_by(|later, earlier| {
+            let overtaken = later.body == earlier.body && earlier.what == Happening::HitBlock(None);
+            *earlier = if overtaken { *later } else { *earlier };
+            overtaken
+        });
+        self.events = events;
+        removals.sort_unstable();
+        removals.dedup();
+        self.departed.clear();
+        self.despawn(&removals);
+        shots.sort_by_key(|(shooter, _)| *shooter);
+        for (shooter, blueprint) in shots {
+            self.spawn(&[blueprint], Some(shooter));
+        }
+    }
+
+    /// `ids` are in order.
+    pub(super) fn despawn(&mut self, ids: &[BodyId]) {
+        if ids.is_empty() {
+            return;
+        }
+        let ended: Vec<_> = ids.iter().filter_map(|id| self.body(*id)).map(|body| (body.identity.clone(), body.state)).collect();
+        self.departed.extend(ended);
+        let mut roster = self.world.resource_mut::<Roster>();
+        let gone: Vec<_> = roster.alive.extract_if(.., |(id, _)| ids.binary_search(id).is_ok()).collect();
+        for (_, entity) in gone {
+            self.world.despawn(entity);
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! Any one body's path, from a scratch simulation.
+
+use std::sync::Arc;
+
+use super::shot::MAX_TICKS;
+use crate::arena::Arena;
+use crate::error::Result;
+use crate::math::DVec3;
+use crate::scenario::{Scenario, Spawn};
+use crate::sim::{Happening, Sim};
+
+/// What ends a flight.
+#[derive(Clone, Default)]
+pub struct Ground {
+    pub arena: Option<Arc<Arena>>,
+    /// The height of an endless floor.
+    pub floor: Option<f64>,
+}
+
+impl Ground {
+    /// The share of a segment at which it comes down through the floor.
+    #[inline]
+    pub fn crossing(&self, from: DVec3, to: DVec3) -> Option<f64> {
+        self.floor.filter(|floor| from.y >= *floor && to.y < *floor).map(|floor| (from.y - floor) / (from.y - to.y))
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Flight {
+    /// From tick 0.
+    pub positions: Vec<DVec3>,
+    pub velocities: Vec<DVec3>,
+    pub landing: Option<Landing>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Landing {
+    pub point: DVec3,
+    /// In ticks, with a fraction.
+    pub time: f64,
+    pub block: Option<String>,
+}
+
+impl Landing {
+    pub fn tick(&self) -> u32 {
+        self.time.ceil() as u32
+    }
+}
+
+impl Flight {
+    pub fn of(spawn: Spawn, ground: &Ground) -> Result<Self> {
+        Self::lasting(spawn, ground, MAX_TICKS)
+    }
+
+    pub fn lasting(spawn: Spawn, ground: &Ground, ticks: u32) -> Result<Self> {
+        let scenario = Scenario::alone(spawn, ground.arena.as_ref())?;
+        let (mut sim, mut flight, period) = (Sim::new(&scenario), Self::default(), scenario.blueprints[0].species.period());
+        for tick in 0..=ticks {
+            sim.run_to(tick * period);
+            let Some(body) = sim.bodies().chain(sim.departed()).next() else { break };
+            let (from, mut to) = (flight.positions.last().copied().unwrap_or(body.position()), body.position());
+            let speed = flight.velocities.last().map_or(0.0, |velocity: &DVec3| velocity.length());
+            let hit = sim.events().iter().find_map(|event| if let Happening::HitBlock(id) = event.what { Some((event.position, id)) } else { None });
+            flight.velocities.push(body.velocity());
+            flight.positions.push(to);
+            let (mut share, mut block) = (ground.crossing(from, to), None);
+            if let Some((point, id)) = hit {
+                (to, block) = (point, id.map(|id| sim.arena().palette()[usize::from(id)].name.to_string()));
+                share = Some((from.distance(point) / speed.max(1e-9)).clamp(1e-9, 1.0));
+            } else if let Some(share) = share {
+                to = from + (to - from) * share;
+            } else if body.on_ground() || body.state.stuck {
+                share = Some(1.0);
+            }
+            if let Some(share) = share.filter(|_| tick > 0) {
+                flight.landing = Some(Landing { point: to, time: f64::from(tick - 1) + share, block });
+                break;
+            }
+        }
+        Ok(flight)
+    }
+
+    /// Between ticks, the path is a straight segment.
+    pub fn at(&self, time: f64) -> DVec3 {
+        let point = |tick: usize| self.positions[tick.min(self.positions.len() - 1)];
+        point(time as usize) + (point(time as usize + 1) - point(time as usize)) * time.fract()
+    }
+
+    /// The positions up to the landing, for drawing.
+    pub fn path(&self) -> Vec<DVec3> {
+        let mut path = self.positions.clone();
+        path.last_mut().zip(self.landing.as_ref()).into_iter().for_each(|(last, landing)| *last = landing.point);
+        path
+    }
+}
