@@ -79,6 +79,7 @@ impl std::error::Error for Error {}
 /// The candidate that `name` is most likely a misspelling of.
 pub(crate) fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let name: String = name.chars().take(100).flat_map(char::to_lowercase).collect();
-    let scored = known.into_iter().map(|word| (strsim::normalized_damerau_levenshtein(&name, &word.to_lowercase()), word));
+    let scored =
+        known.into_iter().map(|word| (strsim::normalized_damerau_levenshtein(&name, &word.to_lowercase()), word));
     scored.filter(|(score, _)| *score >= 0.6).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, word)| word)
 }

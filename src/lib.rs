@@ -31,12 +31,18 @@ mod math;
 mod minecraft;
 mod model;
 mod mods;
+#[cfg(feature = "gui")]
+mod record;
 mod scenario;
 mod sim;
 mod solve;
 mod text;
 mod timeline;
 mod trace;
+#[cfg(feature = "gui")]
+mod ui;
+#[cfg(feature = "gui")]
+mod view;
 mod vintage_story;
 mod workbench;
 

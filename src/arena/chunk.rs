@@ -18,8 +18,9 @@ pub struct Chunk {
 
 impl Chunk {
     pub fn air() -> Arc<Self> {
-        static SHARED: LazyLock<Arc<Chunk>> =
-            LazyLock::new(|| Arc::new(Chunk { flags: Flags::NONE, revision: 0, solid: [[0; 2]; 259], ids: [AIR; 4096] }));
+        static SHARED: LazyLock<Arc<Chunk>> = LazyLock::new(|| {
+            Arc::new(Chunk { flags: Flags::NONE, revision: 0, solid: [[0; 2]; 259], ids: [AIR; 4096] })
+        });
         SHARED.clone()
     }
 

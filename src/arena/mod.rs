@@ -4,6 +4,7 @@ mod block;
 mod catalogue;
 mod chunk;
 mod fluid;
+mod join;
 mod merge;
 mod ray;
 mod state;
@@ -222,10 +223,15 @@ impl Arena {
         chunk * 16 - LIFT
     }
 
-    /// The chunks that are not plain air, with a number that changes whenever their blocks do.
+    /// A number that changes whenever a chunk's blocks do; 0 for untouched air.
+    pub fn revision(&self, chunk: IVec3) -> u64 {
+        self.chunk(chunk).map_or(0, |chunk| chunk.revision)
+    }
+
+    /// The chunks that are not untouched air, with their revisions.
     pub fn chunk_revisions(&self) -> impl Iterator<Item = (IVec3, u64)> {
         let all = cells(self.first_chunk, self.first_chunk + self.span - 1);
-        all.filter_map(|at| self.chunk(at).filter(|chunk| chunk.revision != 0).map(|chunk| (at, chunk.revision)))
+        all.map(|at| (at, self.revision(at))).filter(|(_, revision)| *revision != 0)
     }
 
     #[inline(always)]

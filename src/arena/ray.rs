@@ -21,7 +21,9 @@ impl Arena {
     /// As [`Self::cast`], against outlines.
     pub fn cast_outlines(&self, from: DVec3, to: DVec3) -> Option<BlockHit> {
         let flags = Flags::SOLID | Flags::OUTLINED;
-        self.walk(from, to, flags, |at, block| hit_in_cell(from, to, at, block.outline.as_ref().unwrap_or(&block.boxes)))
+        self.walk(from, to, flags, |at, block| {
+            hit_in_cell(from, to, at, block.outline.as_ref().unwrap_or(&block.boxes))
+        })
     }
 
     /// As [`Self::cast`], against one box of the caller's choice in each block that has one of `flags`.

@@ -114,9 +114,9 @@ mod tests {
     fn every_block_reads_back_from_its_spelling() {
         for name in catalogue::block_names() {
             let default = BlockState::named(name).unwrap();
-            let last = default.properties().fold(default, |state, (key, values)| {
-                state.with(key, values.last().unwrap()).unwrap()
-            });
+            let last = default
+                .properties()
+                .fold(default, |state, (key, values)| state.with(key, values.last().unwrap()).unwrap());
             assert_eq!(parse(&last.to_string()).unwrap().boxes(), last.boxes());
         }
     }

@@ -85,20 +85,32 @@ pub fn read(root: &Root, site: &mut Site) -> Result<()> {
             let states = root.states.as_ref().or(root.alternatives.as_ref().and_then(|all| all.first()));
             structure(size, states.map_or(&[], Vec::as_slice), blocks, site)
         }
-        Root { schematic: Some(inner), .. } => {
-            sponge([inner.width, inner.height, inner.length], inner.blocks.as_ref().map(|blocks| (&blocks.palette, &blocks.data)), site)
+        Root { schematic: Some(inner), .. } => sponge(
+            [inner.width, inner.height, inner.length],
+            inner.blocks.as_ref().map(|blocks| (&blocks.palette, &blocks.data)),
+            site,
+        ),
+        Root { materials: Some(_), .. } => {
+            Err(Error::new("this is a .schematic from before Minecraft 1.13, which is not supported")
+                .help("load it with WorldEdit in a newer version, and save it as .schem"))
         }
-        Root { materials: Some(_), .. } => Err(Error::new("this is a .schematic from before Minecraft 1.13, which is not supported")
-            .help("load it with WorldEdit in a newer version, and save it as .schem")),
-        Root { width: Some(x), height: Some(y), length: Some(z), palette: Some(palette), block_data: Some(data), .. } => {
-            sponge([*x, *y, *z], Some((palette, data)), site)
-        }
+        Root {
+            width: Some(x),
+            height: Some(y),
+            length: Some(z),
+            palette: Some(palette),
+            block_data: Some(data),
+            ..
+        } => sponge([*x, *y, *z], Some((palette, data)), site),
         _ => Err(Error::new("this NBT file is not a Sponge schematic, a litematic or a structure")),
     }
 }
 
 fn too_little_data(size: [i64; 3]) -> Error {
-    Error::new(format!("the build claims a size of {} × {} × {} but has too little data for it", size[0], size[1], size[2]))
+    Error::new(format!(
+        "the build claims a size of {} × {} × {} but has too little data for it",
+        size[0], size[1], size[2]
+    ))
 }
 
 /// Cells in the order that both packed formats use: x fastest, then z, then y.
@@ -118,8 +130,11 @@ fn sponge(size: [i16; 3], blocks: Option<(&BTreeMap<String, i32>, &ByteArray)>, 
         let (name, properties) = BlockState::split(spelling);
         site.define(*index as usize, name, properties)?;
     }
-    let varint = |bytes: &[i8]| bytes.iter().rfold(0usize, |value, byte| value.saturating_mul(128) | (*byte & 127) as usize);
-    in_file_order(size).zip(data.split_inclusive(|byte| *byte >= 0)).try_for_each(|(cell, bytes)| site.put(cell, varint(bytes)))
+    let varint =
+        |bytes: &[i8]| bytes.iter().rfold(0usize, |value, byte| value.saturating_mul(128) | (*byte & 127) as usize);
+    in_file_order(size)
+        .zip(data.split_inclusive(|byte| *byte >= 0))
+        .try_for_each(|(cell, bytes)| site.put(cell, varint(bytes)))
 }
 
 /// A palette entry: `{Name, Properties}`, `{id, properties}`, or a spelling.
@@ -131,7 +146,8 @@ fn define(site: &mut Site, index: usize, entry: &Value) -> Result<()> {
     // A list that mixes strings and compounds wraps each string under an empty key.
     let spelling = field(entry, ["Name", "id"]).or(field(entry, [""; 2])).unwrap_or(entry).as_str();
     let (name, inline) = BlockState::split(spelling.ok_or_else(|| Error::new("a palette entry has no name"))?);
-    let listed = field(entry, ["Properties", "properties"]).and_then(|list| if let Value::Compound(list) = list { Some(list) } else { None });
+    let listed = field(entry, ["Properties", "properties"])
+        .and_then(|list| if let Value::Compound(list) = list { Some(list) } else { None });
     let listed = listed.into_iter().flatten().filter_map(|(key, value)| Some((key.as_str(), value.as_str()?)));
     site.define(index, name, inline.chain(listed))
 }
@@ -139,7 +155,8 @@ fn define(site: &mut Site, index: usize, entry: &Value) -> Result<()> {
 fn litematic(regions: &BTreeMap<String, Region>, site: &mut Site) -> Result<()> {
     let wide = |Point { x, y, z }: Point| ivec3(x, y, z).as_i64vec3();
     // A negative size counts back from the position.
-    let extent = |region: &Region| (wide(region.position) + (wide(region.size) + 1).min(I64Vec3::ZERO), wide(region.size).abs());
+    let extent =
+        |region: &Region| (wide(region.position) + (wide(region.size) + 1).min(I64Vec3::ZERO), wide(region.size).abs());
     let bits = |region: &Region| region.block_state_palette.len().next_power_of_two().trailing_zeros().max(2) as usize;
     let mut cells = 0;
     for region in regions.values() {
@@ -159,7 +176,8 @@ fn litematic(regions: &BTreeMap<String, Region>, site: &mut Site) -> Result<()> 
         for (number, cell) in in_file_order(size.to_array()).enumerate() {
             // Entries straddle longs.
             let (at, shift) = (number * bits / 64, number * bits % 64);
-            let pair = u128::from(longs[at] as u64) | u128::from(longs.get(at + 1).map_or(0, |long| *long as u64)) << 64;
+            let pair =
+                u128::from(longs[at] as u64) | u128::from(longs.get(at + 1).map_or(0, |long| *long as u64)) << 64;
             site.put(cell + (corner - low).as_ivec3(), (pair >> shift) as usize & ((1 << bits) - 1))?;
         }
         site.count();
@@ -168,7 +186,9 @@ fn litematic(regions: &BTreeMap<String, Region>, site: &mut Site) -> Result<()> 
 }
 
 fn structure(size: &[i32], states: &[Value], blocks: &[Placed], site: &mut Site) -> Result<()> {
-    let triple = |list: &[i32]| <[i32; 3]>::try_from(list).map(IVec3::from).map_err(|_| Error::new("a size or position is not three numbers"));
+    let triple = |list: &[i32]| {
+        <[i32; 3]>::try_from(list).map(IVec3::from).map_err(|_| Error::new("a size or position is not three numbers"))
+    };
     let size = triple(size)?;
     site.open(size.as_i64vec3().to_array())?;
     states.iter().enumerate().try_for_each(|(index, entry)| define(site, index, entry))?;
@@ -189,6 +209,8 @@ fn structure(size: &[i32], states: &[Value], blocks: &[Placed], site: &mut Site)
             None => block.state as usize,
         };
         site.put(cell, index)?;
+        // The marker is one of the file's blocks even if it becomes air.
+        site.summary.blocks += u64::from(index != block.state as usize && site.is_air(index));
     }
     Ok(())
 }

@@ -45,8 +45,9 @@ pub fn place(path: &Path, arena: &mut Arena, at: IVec3) -> Result<Summary> {
 }
 
 pub fn place_bytes(packed: &[u8], arena: &mut Arena, at: IVec3) -> Result<Summary> {
-    let unpacked = files::read_limited(flate2::read::GzDecoder::new(packed), MAX_UNPACKED_BYTES)
-        .map_err(|error| Error::new(format!("cannot unpack this build: {}", error.message)).help("a build is a gzipped NBT file"))?;
+    let unpacked = files::read_limited(flate2::read::GzDecoder::new(packed), MAX_UNPACKED_BYTES).map_err(|error| {
+        Error::new(format!("cannot unpack this build: {}", error.message)).help("a build is a gzipped NBT file")
+    })?;
     let mut site = Site { arena, at, palette: Vec::new(), summary: Summary::default() };
     layouts::read(&nbt::decode(&unpacked)?, &mut site)?;
     site.count();
@@ -69,9 +70,11 @@ struct Site<'a> {
 
 /// The number of cells in a claimed size, if it is within the limit.
 fn volume(size: [i64; 3]) -> Result<usize> {
-    let cells = size.iter().try_fold(1i64, |cells, side| cells.checked_mul(*side).filter(|_| (0..=MAX_VOLUME).contains(side)));
+    let cells =
+        size.iter().try_fold(1i64, |cells, side| cells.checked_mul(*side).filter(|_| (0..=MAX_VOLUME).contains(side)));
     cells.filter(|cells| *cells <= MAX_VOLUME).map(|cells| cells as usize).ok_or_else(|| {
-        Error::new(format!("the build claims a size of {} × {} × {}", size[0], size[1], size[2])).help("the limit is the volume of 512 × 512 × 512")
+        Error::new(format!("the build claims a size of {} × {} × {}", size[0], size[1], size[2]))
+            .help("the limit is the volume of 512 × 512 × 512")
     })
 }
 
@@ -85,7 +88,12 @@ impl Site<'_> {
     }
 
     /// Gives a palette index its block. Properties that today's block lacks are dropped.
-    fn define<'a>(&mut self, index: usize, name: &str, properties: impl Iterator<Item = (&'a str, &'a str)>) -> Result<()> {
+    fn define<'a>(
+        &mut self,
+        index: usize,
+        name: &str,
+        properties: impl Iterator<Item = (&'a str, &'a str)>,
+    ) -> Result<()> {
         if index > usize::from(BlockId::MAX) {
             return Err(Error::new("the palette has more than the limit of 65,536 entries"));
         }
@@ -93,7 +101,9 @@ impl Site<'_> {
             Some(default) => {
                 // Before 1.16, a wall's sides were true or false.
                 let old = |value| if value == "true" { "low" } else { "none" };
-                let with = |state: BlockState, (key, value)| state.with(key, value).or_else(|| state.with(key, old(value))).unwrap_or(state);
+                let with = |state: BlockState, (key, value)| {
+                    state.with(key, value).or_else(|| state.with(key, old(value))).unwrap_or(state)
+                };
                 (self.arena.id_of_state(properties.fold(default, with))?, None)
             }
             None => {
@@ -115,6 +125,10 @@ impl Site<'_> {
             self.arena.put(self.at + cell, slot.id);
         }
         Ok(())
+    }
+
+    fn is_air(&self, index: usize) -> bool {
+        self.palette[index].as_ref().is_some_and(|slot| slot.id == AIR)
     }
 
     /// Adds the palette's counts to the summary, and clears it for the next region.

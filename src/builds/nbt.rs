@@ -9,7 +9,9 @@ const MAX_DEPTH: usize = 128;
 const MAX_TAGS: usize = 20_000_000;
 
 pub fn decode<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
-    let damaged = |cause: &dyn std::fmt::Display| Error::new(format!("this is not a whole build: {cause}")).help("save it again from the game");
+    let damaged = |cause: &dyn std::fmt::Display| {
+        Error::new(format!("this is not a whole build: {cause}")).help("save it again from the game")
+    };
     // The decoder recurses and believes claimed lengths, so both are checked first.
     let mut walk = Walk { rest: bytes, tags: 0 };
     let whole = walk.take(1).filter(|tag| tag == &[10]).and_then(|_| walk.skip(8, 0)).and_then(|()| walk.skip(10, 0));

@@ -24,7 +24,9 @@ enum Model {
 
 /// Find the angles that hit a target
 #[derive(clap::Args)]
-#[command(after_help = "Examples:\n  tickfall aim --preset bow --from 0,0,0 --to 50,1,0\n  tickfall aim --preset bow --from 0,0,0 --distances 10:100:10 --heights -10:10:5 --format csv")]
+#[command(
+    after_help = "Examples:\n  tickfall aim --preset bow --from 0,0,0 --to 50,1,0\n  tickfall aim --preset bow --from 0,0,0 --distances 10:100:10 --heights -10:10:5 --format csv"
+)]
 #[command(group(clap::ArgGroup::new("targets").required(true).args(["to", "batch", "distances"])))]
 pub struct Aim {
     /// The point to hit
@@ -57,9 +59,13 @@ pub struct Aim {
 struct Series(Vec<f64>);
 
 fn series(text: &str) -> Result<Series> {
-    let [from, to, step] = read_point(&text.replace(':', ",")).map_err(|_| Error::new("write FROM:TO:STEP, such as 10:100:10"))?.to_array();
+    let [from, to, step] = read_point(&text.replace(':', ","))
+        .map_err(|_| Error::new("write FROM:TO:STEP, such as 10:100:10"))?
+        .to_array();
     match (to - from) / step {
-        count if (0.0..1000.0).contains(&count) => Ok(Series((0..=(count + 1e-9) as u32).map(|at| rounded(from + step * f64::from(at), 9)).collect())),
+        count if (0.0..1000.0).contains(&count) => {
+            Ok(Series((0..=(count + 1e-9) as u32).map(|at| rounded(from + step * f64::from(at), 9)).collect()))
+        }
         _ => Err(Error::new("the steps must lead from FROM to TO, and be at most 1000")),
     }
 }
@@ -76,7 +82,8 @@ impl Solver {
     #[inline]
     pub fn solve(&self, target: DVec3) -> [Option<Solution>; 2] {
         match &self.curve {
-            Some(curve) => continuous::aim(&self.aimer, curve, target).map(|found| found.filter(|found| self.arc.is_none_or(|arc| arc == found.arc))),
+            Some(curve) => continuous::aim(&self.aimer, curve, target)
+                .map(|found| found.filter(|found| self.arc.is_none_or(|arc| arc == found.arc))),
             None => self.aimer.solve(&self.aimer.goal(target, self.velocity), self.arc),
         }
     }
@@ -89,13 +96,17 @@ impl Aim {
         let arena = self.shot.ground(None)?.arena;
         let moving = shot.spawn.launch.as_ref().is_some_and(|launch| launch.shooter_velocity.is_some());
         if curve.is_some() && (self.target_velocity.is_some() || moving || arena.is_some()) {
-            return Err(Error::new("the continuous model knows only a still shooter and target in open air").help("use --model exact").into());
+            return Err(Error::new("the continuous model knows only a still shooter and target in open air")
+                .help("use --model exact")
+                .into());
         }
         let aimer = arena.iter().fold(Aimer::new(shot)?, Aimer::in_arena);
         let solver = Solver { aimer, curve, velocity: self.target_velocity.unwrap_or_default(), arc: self.arc };
         match (self.to, &self.batch, &self.distances) {
             (Some(target), ..) => self.one(&solver, target, arena.is_some(), out),
-            (_, Some(path), _) => batch::run(&solver, path, batch::Layout { format: self.format, blocks: arena.is_some() }, out),
+            (_, Some(path), _) => {
+                batch::run(&solver, path, batch::Layout { format: self.format, blocks: arena.is_some() }, out)
+            }
             (.., distances) => self.table(&solver, distances.as_ref().map_or(&[], |series| &series.0), out),
         }
     }
@@ -104,7 +115,9 @@ impl Aim {
         let solutions: Vec<Solution> = solver.solve(target).into_iter().flatten().collect();
         let range = solutions.is_empty().then(|| solver.aimer.longest_range(target.y)).flatten();
         match self.format {
-            Format::Json | Format::Jsonl if solutions.is_empty() => print_json(out, &json!({ "solutions": [], "longestRange": range }))?,
+            Format::Json | Format::Jsonl if solutions.is_empty() => {
+                print_json(out, &json!({ "solutions": [], "longestRange": range }))?
+            }
             Format::Json | Format::Jsonl => print_json(out, &json!({ "solutions": solutions }))?,
             Format::Csv => {
                 let layout = batch::Layout { format: Format::Csv, blocks };
@@ -133,18 +146,31 @@ impl Aim {
 
     fn table(&self, solver: &Solver, distances: &[f64], out: &mut dyn Write) -> Outcome {
         let (heights, from) = (self.heights.as_ref().map_or(&[0.0][..], |series| &series.0), solver.aimer.shot.from);
-        let pitch = |distance: f64, height: f64| solver.solve(from + dvec3(0.0, height, distance)).into_iter().flatten().next().map(|found| found.pitch);
-        let rows = crate::sim::map_in_parallel(distances, 1, |distance| heights.iter().map(|height| pitch(distance[0], *height)).collect::<Vec<_>>());
+        let pitch = |distance: f64, height: f64| {
+            solver.solve(from + dvec3(0.0, height, distance)).into_iter().flatten().next().map(|found| found.pitch)
+        };
+        let rows = crate::sim::map_in_parallel(distances, 1, |distance| {
+            heights.iter().map(|height| pitch(distance[0], *height)).collect::<Vec<_>>()
+        });
         if matches!(self.format, Format::Json | Format::Jsonl) {
             return Ok(print_json(out, &json!({ "distances": distances, "heights": heights, "pitches": rows }))?);
         }
         let line = |first: String, cells: Vec<String>| match self.format {
             Format::Csv => format!("{first},{}", cells.join(",")),
-            _ => cells.iter().fold(format!("{first:>15}"), |line, cell| line + &format!("{:>9}", if cell.is_empty() { "-" } else { cell })),
+            _ => cells.iter().fold(format!("{first:>15}"), |line, cell| {
+                line + &format!("{:>9}", if cell.is_empty() { "-" } else { cell })
+            }),
         };
         writeln!(out, "{}", line("distance/height".into(), heights.iter().map(f64::to_string).collect()))?;
         for (distance, row) in distances.iter().zip(rows) {
-            writeln!(out, "{}", line(distance.to_string(), row.iter().map(|pitch| pitch.map_or(String::new(), |pitch| format!("{pitch:.3}"))).collect()))?;
+            writeln!(
+                out,
+                "{}",
+                line(
+                    distance.to_string(),
+                    row.iter().map(|pitch| pitch.map_or(String::new(), |pitch| format!("{pitch:.3}"))).collect()
+                )
+            )?;
         }
         Ok(())
     }

@@ -37,7 +37,8 @@ impl Layout {
     pub fn push(self, text: &mut String, target: DVec3, solutions: &[Option<Solution>; 2]) {
         let mut found = solutions.iter().flatten().peekable();
         if matches!(self.format, Format::Json | Format::Jsonl) {
-            let _ = writeln!(text, "{}", json!({ "target": target.to_array(), "solutions": found.collect::<Vec<_>>() }));
+            let _ =
+                writeln!(text, "{}", json!({ "target": target.to_array(), "solutions": found.collect::<Vec<_>>() }));
         } else if found.peek().is_none() {
             self.push_row(text, target, None);
         } else {
@@ -49,9 +50,25 @@ impl Layout {
     fn push_row(self, text: &mut String, target: DVec3, solution: Option<&Solution>) {
         let obstacle = solution.and_then(|solution| solution.blocked_by.as_ref());
         if self.format == Format::Table {
-            let answer = |found: &Solution| format!("{:5} {:9.3} {:9.3} {:6} {:8.4}", found.arc.name(), found.yaw, found.pitch, found.ticks, found.miss);
+            let answer = |found: &Solution| {
+                format!(
+                    "{:5} {:9.3} {:9.3} {:6} {:8.4}",
+                    found.arc.name(),
+                    found.yaw,
+                    found.pitch,
+                    found.ticks,
+                    found.miss
+                )
+            };
             let blocked = obstacle.map_or(String::new(), |obstacle| format!("  {obstacle}"));
-            let _ = writeln!(text, "{:10} {:10} {:10}  {}{blocked}", target.x, target.y, target.z, solution.map_or("out of reach".into(), answer));
+            let _ = writeln!(
+                text,
+                "{:10} {:10} {:10}  {}{blocked}",
+                target.x,
+                target.y,
+                target.z,
+                solution.map_or("out of reach".into(), answer)
+            );
             return;
         }
         let field = |text: &mut String, number: f64| {
@@ -85,9 +102,16 @@ pub fn run(solver: &Solver, path: &Path, layout: Layout, out: &mut dyn Write) ->
         out.flush()?;
         let count = input.read(&mut block).map_err(|cause| Error::io(path, cause))?;
         pending.extend_from_slice(&block[..count]);
-        let whole = if count == 0 { pending.len() } else { pending.iter().rposition(|byte| *byte == b'\n').map_or(0, |at| at + 1) };
+        let whole = if count == 0 {
+            pending.len()
+        } else {
+            pending.iter().rposition(|byte| *byte == b'\n').map_or(0, |at| at + 1)
+        };
         if pending.len() - whole > 16 * BLOCK_BYTES {
-            return Err(Error::new("this line is longer than the limit of 16 MB").at_line(lines_done + 1).in_file(path.display()).into());
+            return Err(Error::new("this line is longer than the limit of 16 MB")
+                .at_line(lines_done + 1)
+                .in_file(path.display())
+                .into());
         }
         let text = String::from_utf8_lossy(&pending[..whole]);
         let mut rows = Vec::new();
@@ -112,7 +136,9 @@ pub fn run(solver: &Solver, path: &Path, layout: Layout, out: &mut dyn Write) ->
         };
         for (text, result) in map_in_parallel(&rows, 512, answer) {
             match layout.format {
-                Format::Json => text.lines().try_for_each(|line| write!(out, "{}\n{line}", if std::mem::replace(&mut rows_done, true) { "," } else { "" }))?,
+                Format::Json => text.lines().try_for_each(|line| {
+                    write!(out, "{}\n{line}", if std::mem::replace(&mut rows_done, true) { "," } else { "" })
+                })?,
                 _ => out.write_all(text.as_bytes())?,
             }
             result?;

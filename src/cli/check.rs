@@ -32,7 +32,8 @@ fn review_path(path: &Path) -> Vec<Result<Vec<Warning>>> {
         Some(Ok(store)) => store,
     };
     let broken: Vec<_> = store.broken_patches().cloned().map(Err).collect();
-    let mut results = map_in_parallel(&store.list("entities"), 1, |inside| EntityFile::in_mod(&store, &inside[0]).and_then(review));
+    let mut results =
+        map_in_parallel(&store.list("entities"), 1, |inside| EntityFile::in_mod(&store, &inside[0]).and_then(review));
     results.extend(broken);
     results
 }
@@ -43,9 +44,13 @@ impl Check {
         let errors: Vec<&Error> = results.iter().filter_map(|result| result.as_ref().err()).collect();
         // A parent's mistake is found again in each of its children.
         let mut seen = std::collections::HashSet::new();
-        let warnings: Vec<&Warning> = results.iter().flatten().flatten().filter(|warning| seen.insert(warning.to_string())).collect();
+        let warnings: Vec<&Warning> =
+            results.iter().flatten().flatten().filter(|warning| seen.insert(warning.to_string())).collect();
         match self.format {
-            Style::Json => print_json(out, &json!({ "files": results.len(), "warnings": warnings.iter().copied().map(warning_json).collect::<Vec<_>>() }))?,
+            Style::Json => print_json(
+                out,
+                &json!({ "files": results.len(), "warnings": warnings.iter().copied().map(warning_json).collect::<Vec<_>>() }),
+            )?,
             Style::Text => warnings.iter().try_for_each(|warning| writeln!(out, "{}", printable(warning)))?,
         }
         let mistakes = warnings.iter().filter(|warning| warning.is_mistake).count();

@@ -11,7 +11,9 @@ use crate::text::read_log;
 
 /// Check a projectile's logged positions against the rules
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  tickfall compare miss.csv --rules minecraft@1.21.1 --preset bow --from 0,64,0 --yaw -90 --pitch -8\n\nWith only --kind, it asks whether any launch gives the log. It exits 1 if the log differs.")]
+#[command(
+    after_help = "Example:\n  tickfall compare miss.csv --rules minecraft@1.21.1 --preset bow --from 0,64,0 --yaw -90 --pitch -8\n\nWith only --kind, it asks whether any launch gives the log. It exits 1 if the log differs."
+)]
 #[command(mut_arg("arena", |arg| arg.hide(true).conflicts_with("log")))]
 pub struct Compare {
     /// Rows of x,y,z or tick,x,y,z, a Carpet projectile log or lines of /data get entity; - is standard input
@@ -27,7 +29,9 @@ pub struct Compare {
 impl Compare {
     pub fn run(self, out: &mut dyn Write) -> Outcome {
         let bytes = read_limited(open_text(&self.log)?, 16 << 20);
-        let log = bytes.and_then(|bytes| read_log(&String::from_utf8_lossy(&bytes))).map_err(|error| error.in_file(self.log.display()))?;
+        let log = bytes
+            .and_then(|bytes| read_log(&String::from_utf8_lossy(&bytes)))
+            .map_err(|error| error.in_file(self.log.display()))?;
         let (mut spawn, version) = (self.shot.departing(&self.departure)?, self.shot.version()?);
         let launched = spawn.velocity.is_some() || (spawn.launch.is_some() && self.shot.is_placed());
         if !self.shot.is_placed() {

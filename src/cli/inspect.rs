@@ -61,7 +61,8 @@ impl EntityOptions {
         }
         let named = |name: &String| {
             let task = entity.gaits.iter().find(|gait| gait.task == *name).map(|gait| gait.movespeed);
-            task.or(name.parse().ok()).ok_or_else(|| Error::unknown("gait", name, entity.gaits.iter().map(|gait| gait.task.as_str())))
+            task.or(name.parse().ok())
+                .ok_or_else(|| Error::unknown("gait", name, entity.gaits.iter().map(|gait| gait.task.as_str())))
         };
         let subject = Subject { game: self.rules, ..Subject::new(entity.clone()) };
         Ok(Subject { movespeed: self.gait.as_ref().map_or(Ok(subject.movespeed), named)?, ..subject })
@@ -78,7 +79,12 @@ pub fn print_report(out: &mut dyn Write, report: &Report) -> std::io::Result<()>
         writeln!(out, "  {:28} {:>9} {}", figure.key(), shown(report.get(figure)), figure.unit())?;
     }
     for (gait, speed) in &report.gaits {
-        writeln!(out, "  {:28} {:>9} blocks/s", printable(format_args!("{} at {}", gait.task, gait.movespeed)), shown(*speed))?;
+        writeln!(
+            out,
+            "  {:28} {:>9} blocks/s",
+            printable(format_args!("{} at {}", gait.task, gait.movespeed)),
+            shown(*speed)
+        )?;
     }
     report.step_failure.iter().try_for_each(|why| writeln!(out, "  Stepping: {why}."))
 }
@@ -95,7 +101,13 @@ impl Inspect {
         let resolved = file.resolve(variant);
         let entity = resolved.checked()?;
         let (report, warnings) = (Report::of(&self.entity.subject(entity)?)?, file.warnings(&resolved));
-        let parameters = || entity.behavior.into_iter().flat_map(Parameter::of).map(|parameter| (parameter.key(), entity.parameters[parameter]));
+        let parameters = || {
+            entity
+                .behavior
+                .into_iter()
+                .flat_map(Parameter::of)
+                .map(|parameter| (parameter.key(), entity.parameters[parameter]))
+        };
         let [width, height] = entity.collision_box.map(|side| rounded(side.into(), 6));
         let codes: Vec<&str> = file.variants.iter().map(|variant| variant.code.as_str()).collect();
         if self.format == Style::Json {
@@ -107,7 +119,12 @@ impl Inspect {
             return Ok(print_json(out, &result)?);
         }
         let behavior = resolved.behavior_code().unwrap_or("no physics");
-        writeln!(out, "{}: {behavior}, habitat {}, box {width} × {height}", printable(&entity.code), entity.habitat.name())?;
+        writeln!(
+            out,
+            "{}: {behavior}, habitat {}, box {width} × {height}",
+            printable(&entity.code),
+            entity.habitat.name()
+        )?;
         if codes.len() > 1 {
             writeln!(out, "Variants: {}", printable(codes.join(", ")))?;
         }
@@ -130,7 +147,10 @@ impl Inspect {
         }
         let [x, y, z] = summary.size;
         writeln!(out, "{x} × {y} × {z}, with {} blocks", summary.blocks)?;
-        Ok(summary.unknown.iter().try_for_each(|(name, count)| writeln!(out, "unknown, so a full cube: {} × {count}", printable(name)))?)
+        Ok(summary
+            .unknown
+            .iter()
+            .try_for_each(|(name, count)| writeln!(out, "unknown, so a full cube: {} × {count}", printable(name)))?)
     }
 
     fn list(&self, out: &mut dyn Write) -> Outcome {

@@ -11,7 +11,9 @@ use crate::text::read_point;
 
 /// Find the Motion that lands an entity on a spot, as a /summon command
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  tickfall land --rules minecraft@1.21.2 --kind snowball --from 0.5,65,0.5 --to 20.5,65,0.5 --ticks 20")]
+#[command(
+    after_help = "Example:\n  tickfall land --rules minecraft@1.21.2 --kind snowball --from 0.5,65,0.5 --to 20.5,65,0.5 --ticks 20"
+)]
 #[command(group(clap::ArgGroup::new("fixed").required(true).args(["ticks", "peak", "speed"])))]
 #[command(mut_args(|arg| {
     let unused = ["preset", "draw", "sneaking", "shooter_velocity", "gravity", "drag", "water_drag", "order"].contains(&arg.get_id().as_str());
@@ -56,7 +58,11 @@ impl Land {
         } else {
             answer.command.iter().try_for_each(|command| writeln!(out, "{command}"))?;
             writeln!(out, "Velocity: {} blocks per tick", answer.velocity)?;
-            writeln!(out, "Run as written, it reaches {:.4} in tick {}, {:.5} blocks from the target.", answer.landing, answer.tick, answer.error)?;
+            writeln!(
+                out,
+                "Run as written, it reaches {:.4} in tick {}, {:.5} blocks from the target.",
+                answer.landing, answer.tick, answer.error
+            )?;
             answer.warnings.iter().for_each(|warning| notice(format_args!("warning: {warning}")));
         }
         if answer.lands() { Ok(()) } else { Err(Failure::No("as written, it does not land there".into())) }

@@ -16,7 +16,9 @@ use crate::vintage_story::parameter::Parameter;
 
 /// List the weapons, with speed, gravity, drag and longest range
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  tickfall presets --rules minecraft@1.16.1\n\nMinecraft's figures are per tick. Vintage Story's speed is per 1/60 s, and its gravity and drag are factors.\nThe range is to level ground.")]
+#[command(
+    after_help = "Example:\n  tickfall presets --rules minecraft@1.16.1\n\nMinecraft's figures are per tick. Vintage Story's speed is per 1/60 s, and its gravity and drag are factors.\nThe range is to level ground."
+)]
 pub struct Presets {
     /// One game's, under this version [default: both games']
     #[arg(long)]
@@ -29,7 +31,9 @@ fn preset_row(game: Game, name: &str) -> Result<Value> {
     let shot = Shot::new(&game.to_string(), name, DVec3::ZERO)?;
     let (gravity, drag) = match &shot.species {
         Species::Projectile { projectile, .. } => (projectile.gravity, f64::from(projectile.drag)),
-        other => other.entity().map_or((0.0, 0.0), |entity| (entity.parameters[Parameter::GravityFactor], entity.parameters[Parameter::AirDragFactor])),
+        other => other.entity().map_or((0.0, 0.0), |entity| {
+            (entity.parameters[Parameter::GravityFactor], entity.parameters[Parameter::AirDragFactor])
+        }),
     };
     let range = Aimer::new(shot.clone())?.longest_range(0.0).filter(|_| gravity > 0.0);
     Ok(json!({
@@ -41,11 +45,15 @@ fn preset_row(game: Game, name: &str) -> Result<Value> {
 impl Presets {
     pub fn run(self, out: &mut dyn Write) -> Outcome {
         let games = self.rules.map_or(vec![Game::MINECRAFT, Game::VINTAGE_STORY], |game| vec![game]);
-        let rows = games.into_iter().flat_map(|game| game.presets().into_iter().map(move |name| preset_row(game, name)));
+        let rows =
+            games.into_iter().flat_map(|game| game.presets().into_iter().map(move |name| preset_row(game, name)));
         let rows: Vec<Value> = rows.collect::<Result<_>>()?;
         let keys = ["preset", "rules", "kind", "speed", "gravity", "drag", "range"];
-        let cell = |value: &Value| value.as_str().map_or(if value.is_null() { String::new() } else { value.to_string() }, str::to_owned);
-        let mut lines = std::iter::once(keys.map(str::to_owned)).chain(rows.iter().map(|row| keys.map(|key| cell(&row[key]))));
+        let cell = |value: &Value| {
+            value.as_str().map_or(if value.is_null() { String::new() } else { value.to_string() }, str::to_owned)
+        };
+        let mut lines =
+            std::iter::once(keys.map(str::to_owned)).chain(rows.iter().map(|row| keys.map(|key| cell(&row[key]))));
         match self.format {
             Format::Json => print_json(out, &json!(rows))?,
             Format::Jsonl => rows.iter().try_for_each(|row| print_json(out, row))?,

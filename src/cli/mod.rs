@@ -105,5 +105,6 @@ fn open_window(_: Option<PathBuf>) -> Outcome {
 
 #[cfg(not(feature = "gui"))]
 fn no_renderer() -> crate::Error {
-    crate::Error::new("this tickfall was built without its renderer").help("use `tickfall run SCENARIO`, or build it with the default features")
+    crate::Error::new("this tickfall was built without its renderer")
+        .help("use `tickfall run SCENARIO`, or build it with the default features")
 }

@@ -71,6 +71,10 @@ pub fn progress_bar(length: u64) -> ProgressBar {
 
 /// Splits `KEY=NUMBER`.
 pub fn assignment(text: &str) -> Result<(&str, f64)> {
-    let parsed = text.split_once('=').and_then(|(key, value)| Some((key.trim(), value.trim().parse::<f64>().ok().filter(|value| value.is_finite())?)));
-    parsed.ok_or_else(|| Error::new(format!("`{text}` is not KEY=NUMBER")).help("write it like gravityFactor=0.5, with a point"))
+    let parsed = text.split_once('=').and_then(|(key, value)| {
+        Some((key.trim(), value.trim().parse::<f64>().ok().filter(|value| value.is_finite())?))
+    });
+    parsed.ok_or_else(|| {
+        Error::new(format!("`{text}` is not KEY=NUMBER")).help("write it like gravityFactor=0.5, with a point")
+    })
 }

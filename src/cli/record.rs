@@ -4,7 +4,9 @@ use super::output::Outcome;
 
 /// Render a scenario or replay to .mp4, .gif or .png, with no window
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  tickfall record same-drop -o drop.gif --size 640x360\n\nMP4 needs ffmpeg. A .png is the last frame.")]
+#[command(
+    after_help = "Example:\n  tickfall record same-drop -o drop.gif --size 640x360\n\nMP4 needs ffmpeg. A .png is the last frame."
+)]
 pub struct Record {
     /// A scenario or replay file, or an example's name
     scenario: PathBuf,
@@ -40,7 +42,8 @@ pub struct Record {
 }
 
 fn size(text: &str) -> Result<[u32; 2], &'static str> {
-    let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([width.parse().ok()?, height.parse().ok()?]));
+    let sides =
+        text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([width.parse().ok()?, height.parse().ok()?]));
     sides.ok_or("write it like 1280x720")
 }
 
@@ -72,7 +75,7 @@ impl Record {
         // Ending in order is what removes the unfinished file.
         let _ = ctrlc::set_handler(|| CANCELLED.store(true, Ordering::Relaxed));
         let bar = progress_bar(0);
-        let result = record(scenario, &clip, |done, total| {
+        let result = record(scenario, None, &clip, |done, total| {
             bar.set_length(total.into());
             bar.set_position(done.into());
             !CANCELLED.load(Ordering::Relaxed)

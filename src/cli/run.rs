@@ -33,17 +33,32 @@ impl Run {
     pub fn run(self, out: &mut dyn Write) -> Outcome {
         let scenario = Scenario::find(&self.scenario)?;
         scenario.notices().iter().for_each(notice);
-        let options = trace::Options { format: self.format, every: self.every, last: self.last, only: self.body, count: self.stats };
+        let options = trace::Options {
+            format: self.format,
+            every: self.every,
+            last: self.last,
+            only: self.body,
+            count: self.stats,
+        };
         let outcome = trace::run(&scenario, &options, out)?;
         // Freeing 100,000 spawns takes longer than ending the process does.
         std::mem::forget(scenario);
-        let stats = self.stats.then(|| json!({ "body_ticks": outcome.body_ticks, "simulate_seconds": outcome.simulating.as_secs_f64() }).to_string());
+        let stats = self.stats.then(|| {
+            json!({ "body_ticks": outcome.body_ticks, "simulate_seconds": outcome.simulating.as_secs_f64() })
+                .to_string()
+        });
         match outcome.mismatch {
-            Some(why) => Err(Failure::No([format!("{why}\n  help: if you changed it on purpose, delete its `hashes`")].into_iter().chain(stats).collect::<Vec<_>>().join("\n"))),
+            Some(why) => Err(Failure::No(
+                [format!("{why}\n  help: if you changed it on purpose, delete its `hashes`")]
+                    .into_iter()
+                    .chain(stats)
+                    .collect::<Vec<_>>()
+                    .join("\n"),
+            )),
             None => {
- stats.into_iter().for_each(notice);
- Ok(())
- }
+                stats.into_iter().for_each(notice);
+                Ok(())
+            }
         }
     }
 }

@@ -90,7 +90,8 @@ impl ShotOptions {
         let Pasted { kind, position, velocity, rotation, fuse, notices } = pasted;
         notices.iter().for_each(notice);
         // A shooter's own motion, from /data get entity, is passed on to its projectile.
-        let moving = self.shooter_velocity.or(velocity.map(|velocity| velocity.with_y(0.0)).filter(|_| self.preset.is_some()));
+        let moving =
+            self.shooter_velocity.or(velocity.map(|velocity| velocity.with_y(0.0)).filter(|_| self.preset.is_some()));
         let launch = LaunchSpec {
             preset: self.preset.clone(),
             speed: self.speed,
@@ -118,7 +119,8 @@ impl ShotOptions {
     pub fn shot(&self) -> Result<Shot> {
         let mut spawn = self.spawn()?;
         if spawn.launch.is_none() {
-            return Err(Error::new("say what is fired").help("add --preset bow, or --speed for a custom projectile; `tickfall presets` lists the presets"));
+            return Err(Error::new("say what is fired")
+                .help("add --preset bow, or --speed for a custom projectile; `tickfall presets` lists the presets"));
         } else if self.preset.is_none() {
             spawn.kind.get_or_insert_with(|| "arrow".into());
         }
@@ -129,16 +131,24 @@ impl ShotOptions {
         let mut spawn = self.spawn()?;
         spawn.velocity = departure.velocity.map(Into::into).or(spawn.velocity);
         match &mut spawn.launch {
-            Some(_) if departure.velocity.is_some() => return Err(Error::new("give --velocity, or a launch by --preset or --speed, not both")),
-            Some(launch) => (launch.yaw, launch.pitch) = (departure.yaw.or(launch.yaw), departure.pitch.or(launch.pitch)),
-            None if departure.yaw.or(departure.pitch).is_some() => return Err(Error::new("--yaw and --pitch need --preset or --speed")),
+            Some(_) if departure.velocity.is_some() => {
+                return Err(Error::new("give --velocity, or a launch by --preset or --speed, not both"));
+            }
+            Some(launch) => {
+                (launch.yaw, launch.pitch) = (departure.yaw.or(launch.yaw), departure.pitch.or(launch.pitch))
+            }
+            None if departure.yaw.or(departure.pitch).is_some() => {
+                return Err(Error::new("--yaw and --pitch need --preset or --speed"));
+            }
             None => {}
         }
         Ok(spawn)
     }
 
     pub fn version(&self) -> Result<Version> {
-        let Game::Minecraft(version) = self.rules else { return Err(Error::new("this command is for Minecraft").help("use --rules minecraft@VERSION")) };
+        let Game::Minecraft(version) = self.rules else {
+            return Err(Error::new("this command is for Minecraft").help("use --rules minecraft@VERSION"));
+        };
         Ok(version)
     }
 

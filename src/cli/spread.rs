@@ -15,7 +15,9 @@ use crate::trace::Format;
 
 /// Fire many seeded shots with the game's inaccuracy, and count the hits
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  tickfall spread --preset bow --from 0,0,0 --to 50,0,0 --shots 1000\n\ncsv and jsonl print every landing.")]
+#[command(
+    after_help = "Example:\n  tickfall spread --preset bow --from 0,0,0 --to 50,0,0 --shots 1000\n\ncsv and jsonl print every landing."
+)]
 pub struct Spread {
     /// The target's feet
     #[arg(long, value_name = "X,Y,Z", value_parser = read_point, allow_hyphen_values = true)]
@@ -51,7 +53,9 @@ impl Spread {
     pub fn run(self, out: &mut dyn Write) -> Outcome {
         self.shot.version()?;
         let target = match self.size[..] {
-            [width, height] if [width, height].iter().all(|side| (0.0..=1000.0).contains(side)) => Aabb::standing(self.to, width, height),
+            [width, height] if [width, height].iter().all(|side| (0.0..=1000.0).contains(side)) => {
+                Aabb::standing(self.to, width, height)
+            }
             _ => return Err(Error::new("--size takes a width and a height, such as 0.6,1.8").into()),
         };
         let (shot, ground) = (self.shot.shot()?, self.shot.ground(Some(self.to.y))?);
@@ -61,23 +65,31 @@ impl Spread {
             None if own_aim => (crate::math::yaw_of(self.to - shot.from), 0.0),
             None => {
                 let aimer = ground.arena.iter().fold(Aimer::new(shot.clone())?, Aimer::in_arena);
-                let found = aimer.aim(target.centre(), DVec3::ZERO).into_iter().find(|found| found.arc == self.arc.unwrap_or(Trajectory::Low));
-                found.map(|found| (found.yaw, found.pitch)).ok_or_else(|| Failure::No(aimer.why_not(target.centre())))?
+                let found = aimer
+                    .aim(target.centre(), DVec3::ZERO)
+                    .into_iter()
+                    .find(|found| found.arc == self.arc.unwrap_or(Trajectory::Low));
+                found
+                    .map(|found| (found.yaw, found.pitch))
+                    .ok_or_else(|| Failure::No(aimer.why_not(target.centre())))?
             }
             Some(angles) => angles,
         };
-        let inaccuracy = self.inaccuracy.unwrap_or(preset.map_or(1.0, |preset| preset.inaccuracy(self.difficulty as u8)));
+        let inaccuracy =
+            self.inaccuracy.unwrap_or(preset.map_or(1.0, |preset| preset.inaccuracy(self.difficulty as u8)));
         let shot = shot.with(|launch| {
             (launch.yaw, launch.pitch, launch.inaccuracy) = (Some(angles.0), Some(angles.1), Some(inaccuracy));
             launch.target = own_aim.then_some(self.to.into());
         })?;
         let bar = (self.shots >= 200_000).then(|| progress_bar(self.shots.into()));
-        let cloud = spread(&shot, target, &ground, (self.shots, self.seed), |count| bar.iter().for_each(|bar| bar.inc(count)))?;
+        let cloud =
+            spread(&shot, target, &ground, (self.shots, self.seed), |count| bar.iter().for_each(|bar| bar.inc(count)))?;
         drop(bar);
         let ((centre, deviation), mut out) = (cloud.centre_and_deviation(), BufWriter::new(out));
         match self.format {
             Format::Table => {
-                let aim = if own_aim { "the mob's own aim".into() } else { format!("yaw {}, pitch {}", angles.0, angles.1) };
+                let aim =
+                    if own_aim { "the mob's own aim".into() } else { format!("yaw {}, pitch {}", angles.0, angles.1) };
                 writeln!(out, "{}\nFired with {aim} and inaccuracy {inaccuracy}.", cloud.describe())?;
                 writeln!(out, "They land round {centre:.2}, with a standard deviation of {deviation:.2}.")?;
             }
@@ -96,7 +108,9 @@ impl Spread {
             }
             Format::Csv => {
                 writeln!(out, "x,y,z,tick,hit")?;
-                cloud.landings.iter().try_for_each(|end| writeln!(out, "{},{},{},{},{}", end.point.x, end.point.y, end.point.z, end.tick, end.hit))?;
+                cloud.landings.iter().try_for_each(|end| {
+                    writeln!(out, "{},{},{},{},{}", end.point.x, end.point.y, end.point.z, end.tick, end.hit)
+                })?;
             }
         }
         Ok(out.flush()?)

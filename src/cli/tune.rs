@@ -40,7 +40,10 @@ impl Tune {
         subject.entity.set(parameter, value);
         let report = Report::of(&subject)?;
         if self.format == Style::Json {
-            return Ok(print_json(out, &json!({ "parameters": { parameter.key(): value }, "report": report.to_json() }))?);
+            return Ok(print_json(
+                out,
+                &json!({ "parameters": { parameter.key(): value }, "report": report.to_json() }),
+            )?);
         }
         writeln!(out, "{}={value}\n\nMeasured with it", parameter.key())?;
         Ok(print_report(out, &report)?)

@@ -10,7 +10,9 @@ use crate::trace::Format;
 
 /// Fly one shot under several Minecraft versions, and say what differs
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  tickfall versions 1.21.1 1.21.2 --kind ender_pearl --from 0,1.52,0 --velocity 1,0.5,0\n\ncsv prints every tick.")]
+#[command(
+    after_help = "Example:\n  tickfall versions 1.21.1 1.21.2 --kind ender_pearl --from 0,1.52,0 --velocity 1,0.5,0\n\ncsv prints every tick."
+)]
 #[command(mut_arg("rules", |arg| arg.hide(true)))]
 pub struct Versions {
     /// The first is the one that the others are compared with [default: the five profiles]
@@ -34,7 +36,9 @@ impl Versions {
         let outcomes = compare(&spawn, self.shot.kind_of(&spawn)?, list, &self.shot.ground(Some(self.floor))?)?;
         match self.format {
             Format::Csv => out.write_all(versions::to_csv(&outcomes).as_bytes())?,
-            Format::Table => versions::describe(&outcomes, false).iter().try_for_each(|line| writeln!(out, "{line}"))?,
+            Format::Table => {
+                versions::describe(&outcomes, false).iter().try_for_each(|line| writeln!(out, "{line}"))?
+            }
             Format::Json | Format::Jsonl => {
                 let row = |outcome: &versions::Outcome| {
                     let landing = outcome.flight.landing.as_ref();
@@ -45,7 +49,10 @@ impl Versions {
                         "rules": outcome.rules, "motionForSameSpot": outcome.replacement.as_ref().map(|answer| answer.velocity.to_array()),
                     })
                 };
-                print_json(out, &json!({ "agree": outcomes.iter().all(versions::Outcome::agrees), "versions": outcomes.iter().map(row).collect::<Vec<_>>() }))?;
+                print_json(
+                    out,
+                    &json!({ "agree": outcomes.iter().all(versions::Outcome::agrees), "versions": outcomes.iter().map(row).collect::<Vec<_>>() }),
+                )?;
             }
         }
         Ok(())

@@ -49,7 +49,8 @@ fn gather_solids(arena: &Arena, region: &Aabb, solids: &mut Solids) {
 /// What is left of a move by `t` along `AXIS`. A box already entered does not block.
 #[inline(always)]
 fn clip<const AXIS: usize>(body: &Aabb, other: &Aabb, t: f64) -> f64 {
-    let beside = |axis: usize| (other.max[axis] > body.min[axis] + EPSILON) & (other.min[axis] <= body.max[axis] - EPSILON);
+    let beside =
+        |axis: usize| (other.max[axis] > body.min[axis] + EPSILON) & (other.min[axis] <= body.max[axis] - EPSILON);
     if !(beside((AXIS + 1) % 3) & beside((AXIS + 2) % 3)) {
         t
     } else if t > 0.0 && other.min[AXIS] > body.max[AXIS] - EPSILON {
@@ -154,7 +155,8 @@ fn step_up_lowest(arena: &Arena, body: &Aabb, wanted: DVec3, plain: DVec3, lande
     let mut solids = Solids::new();
     gather_solids(arena, &region, &mut solids);
     let levels = solids.iter().flat_map(|(part, _)| [part.min.y, part.max.y]).map(|y| (y - floor.min.y) as f32);
-    let mut rises: SmallVec<[f32; 16]> = levels.filter(|rise| (0.0..=height).contains(rise) && *rise != plain.y as f32).collect();
+    let mut rises: SmallVec<[f32; 16]> =
+        levels.filter(|rise| (0.0..=height).contains(rise) && *rise != plain.y as f32).collect();
     rises.sort_unstable_by(f32::total_cmp);
     rises.dedup();
     let mut tries = rises.into_iter().map(|rise| sweep(floor, wanted.with_y(rise.into()), &solids));

@@ -6,11 +6,25 @@ use crate::math::{Aabb, DVec3, IVec3, cell, dvec3, ivec3, last_cell, narrow};
 
 /// How deep `bounds` is in `fluid`, if at all. The current is added to `velocity`.
 #[inline(always)]
-pub fn scan(arena: &Arena, rules: &Rules, bounds: &Aabb, fluid: Fluid, player: bool, velocity: &mut DVec3) -> Option<f64> {
+pub fn scan(
+    arena: &Arena,
+    rules: &Rules,
+    bounds: &Aabb,
+    fluid: Fluid,
+    player: bool,
+    velocity: &mut DVec3,
+) -> Option<f64> {
     if arena.may_hold(fluid.flag(), bounds) { scan_cells(arena, rules, bounds, fluid, player, velocity) } else { None }
 }
 
-fn scan_cells(arena: &Arena, rules: &Rules, bounds: &Aabb, fluid: Fluid, player: bool, velocity: &mut DVec3) -> Option<f64> {
+fn scan_cells(
+    arena: &Arena,
+    rules: &Rules,
+    bounds: &Aabb,
+    fluid: Fluid,
+    player: bool,
+    velocity: &mut DVec3,
+) -> Option<f64> {
     let inner = bounds.grow(-0.001);
     let (low, high) = (cell(inner.min), last_cell(inner.max));
     let (mut depth, mut sum, mut count) = (0.0, DVec3::ZERO, 0);
@@ -73,7 +87,8 @@ impl Immersion {
     pub fn scan(&mut self, arena: &Arena, rules: &Rules, bounds: &Aabb, player: bool, velocity: &mut DVec3) {
         self.scan_water(arena, rules, bounds, player, velocity);
         let skipped = self.in_water && !rules.lava_by_scan;
-        self.lava_depth = if skipped { 0.0 } else { scan(arena, rules, bounds, Fluid::Lava, player, velocity).unwrap_or(0.0) };
+        self.lava_depth =
+            if skipped { 0.0 } else { scan(arena, rules, bounds, Fluid::Lava, player, velocity).unwrap_or(0.0) };
         if rules.lava_by_scan {
             self.in_lava = self.lava_depth > 0.0;
         }

@@ -37,7 +37,13 @@ pub struct Preset {
 
 pub static PRESETS: [Preset; 17] = {
     use ProjectileKind::*;
-    const fn preset(name: &'static str, kind: ProjectileKind, speed: f32, shooter: &'static str, style: Style) -> Preset {
+    const fn preset(
+        name: &'static str,
+        kind: ProjectileKind,
+        speed: f32,
+        shooter: &'static str,
+        style: Style,
+    ) -> Preset {
         Preset { name, kind, speed, shooter, style }
     }
     [
@@ -64,7 +70,10 @@ pub static PRESETS: [Preset; 17] = {
 impl Preset {
     pub fn named(name: &str) -> Result<&'static Self> {
         let known = || PRESETS.iter().map(|preset| preset.name).chain(["dispenser"]);
-        PRESETS.iter().find(|preset| preset.name == name).ok_or_else(|| Error::unknown("Minecraft preset", name, known()))
+        PRESETS
+            .iter()
+            .find(|preset| preset.name == name)
+            .ok_or_else(|| Error::unknown("Minecraft preset", name, known()))
     }
 
     /// What a mob of this kind shoots.
@@ -97,7 +106,9 @@ impl Preset {
 /// A bow's speed after `ticks` of drawing.
 pub fn bow_speed(ticks: u32) -> Result<f32> {
     if ticks < 3 {
-        return Err(Error::new(format!("a bow drawn for {ticks} ticks does not shoot")).help("draw it for 3 to 20 ticks"));
+        return Err(
+            Error::new(format!("a bow drawn for {ticks} ticks does not shoot")).help("draw it for 3 to 20 ticks")
+        );
     }
     let draw = ticks as f32 / 20.0;
     Ok(((draw * draw + draw * 2.0) / 3.0).min(1.0) * 3.0)
@@ -190,7 +201,8 @@ impl Launch {
     #[inline]
     pub fn heading(&self) -> DVec3 {
         let (pitch_sin, pitch_cos) = self.rules.sin_cos(self.pitch);
-        let rise = if self.style == Style::Lob { self.rules.sin_cos(self.pitch + self.pitch_offset()).0 } else { pitch_sin };
+        let rise =
+            if self.style == Style::Lob { self.rules.sin_cos(self.pitch + self.pitch_offset()).0 } else { pitch_sin };
         // A crossbow looks up the opposite yaw, which is often one table step away.
         let crossbow = self.style == Style::Crossbow;
         let (yaw_sin, yaw_cos) = self.rules.sin_cos(if crossbow { -self.yaw } else { self.yaw });

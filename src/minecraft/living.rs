@@ -86,7 +86,14 @@ impl Input {
 }
 
 impl Living {
-    pub fn new(rules: &'static Rules, mob: &'static Mob, attributes: Attributes, feet: DVec3, on_ground: bool, sneaking: bool) -> Self {
+    pub fn new(
+        rules: &'static Rules,
+        mob: &'static Mob,
+        attributes: Attributes,
+        feet: DVec3,
+        on_ground: bool,
+        sneaking: bool,
+    ) -> Self {
         let sneaking = sneaking && mob.quirk == Quirk::Player;
         let mind = Mind {
             rules,
@@ -108,7 +115,14 @@ impl Living {
 
     /// Runs the tick up to pushing, and returns the fall damage.
     #[inline]
-    pub fn tick(&mut self, arena: &Arena, controls: &Controls, step: StepHeight, position: &mut DVec3, velocity: &mut DVec3) -> f64 {
+    pub fn tick(
+        &mut self,
+        arena: &Arena,
+        controls: &Controls,
+        step: StepHeight,
+        position: &mut DVec3,
+        velocity: &mut DVec3,
+    ) -> f64 {
         let mind = &mut self.mind;
         let player = mind.is_player();
         let traits = Traits {
@@ -119,7 +133,15 @@ impl Living {
             step_height: step.0,
         };
         let (rules, hitbox) = (mind.rules, mind.hitbox());
-        let body = &mut Moving { arena, rules, state: &mut self.mover, position: *position, velocity: *velocity, hitbox, traits };
+        let body = &mut Moving {
+            arena,
+            rules,
+            state: &mut self.mover,
+            position: *position,
+            velocity: *velocity,
+            hitbox,
+            traits,
+        };
         mind.ledger.at_start = body.velocity;
         let submerged = mind.sense_fluids(body);
         let input = mind.read_controls(body, controls, submerged);
@@ -161,7 +183,13 @@ impl Living {
     fn take_pose(&mut self, arena: &Arena, sneak: bool, feet: DVec3) {
         let mind = &mut self.mind;
         mind.was_sneaking = sneak;
-        let wanted = if mind.swimming { Pose::Crawling } else if sneak { Pose::Crouching } else { Pose::Standing };
+        let wanted = if mind.swimming {
+            Pose::Crawling
+        } else if sneak {
+            Pose::Crouching
+        } else {
+            Pose::Standing
+        };
         let fitting = [wanted, Pose::Crouching, Pose::Crawling].into_iter().find(|pose| pose.fits(arena, feet));
         mind.stood_freely = fitting == Some(Pose::Standing);
         if let Some(pose) = fitting.filter(|pose| *pose != mind.pose) {
@@ -240,7 +268,8 @@ impl Mind {
             state.fall_distance *= 0.5;
         }
         let wet = body.traits.player && body.arena.may_have(Flags::WATER) && {
-            let y = body.position.y + f64::from(self.eye()) - if self.rules.exact_eyes { 0.0 } else { narrow(0.111_111_11) };
+            let y = body.position.y + f64::from(self.eye())
+                - if self.rules.exact_eyes { 0.0 } else { narrow(0.111_111_11) };
             let at = cell(body.position.with_y(y));
             body.arena.fluid_height(at, Fluid::Water).is_some_and(|height| y < f64::from(at.y as f32 + height))
         };

@@ -124,7 +124,8 @@ impl Attributes {
     pub fn of(mob: &Mob, rules: &Rules, given: &AttributeOverrides, effects: Effects) -> Self {
         let llama = mob.quirk == Quirk::Llama && rules.attributes;
         let speed = |sprint: f64| {
-            let modifiers = [sprint, narrow(0.2) * f64::from(effects.speed), narrow(-0.15) * f64::from(effects.slowness)];
+            let modifiers =
+                [sprint, narrow(0.2) * f64::from(effects.speed), narrow(-0.15) * f64::from(effects.slowness)];
             let base = given.movement_speed.unwrap_or(mob.speed.into());
             modifiers.iter().fold(base, |speed, modifier| speed * (1.0 + modifier)).max(0.0)
         };

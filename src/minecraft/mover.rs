@@ -80,7 +80,8 @@ impl<'a> Moving<'a> {
         if self.traits.sneaking && self.holds_edge(wanted) {
             wanted = collide::hold_edge(arena, rules, &self.state.bounds, wanted, self.traits.step_height);
         }
-        let made = collide::resolve(arena, rules, &self.state.bounds, wanted, self.state.on_ground, self.traits.step_height);
+        let made =
+            collide::resolve(arena, rules, &self.state.bounds, wanted, self.state.on_ground, self.traits.step_height);
         let squared = made.length_squared();
         if squared > 1e-7 || (rules.tiny_moves && wanted.length_squared() - squared < 1e-7) {
             if rules.float_falls && squared >= 1.0 && self.state.fall_distance != 0.0 && self.breaks_fall(made) {
@@ -121,7 +122,8 @@ impl<'a> Moving<'a> {
         }
         let (height, fall) = (f64::from(self.traits.step_height), self.state.fall_distance);
         let left = if self.rules.wide_falls { height - fall } else { narrow(height - fall) };
-        let near_floor = || fall < height && !collide::would_drop(self.arena, self.rules, &self.state.bounds, 0.0, 0.0, left);
+        let near_floor =
+            || fall < height && !collide::would_drop(self.arena, self.rules, &self.state.bounds, 0.0, 0.0, left);
         wanted.y <= 0.0 && (self.state.on_ground || near_floor())
     }
 

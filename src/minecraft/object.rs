@@ -60,7 +60,15 @@ impl Object {
     /// Runs the object's tick number `age`, counted from 1.
     pub fn tick(&mut self, arena: &Arena, age: u32, position: &mut DVec3, velocity: &mut DVec3) -> Fate {
         let (rules, hitbox, traits) = (self.rules, self.kind.hitbox(), Traits::default());
-        let body = &mut Moving { arena, rules, state: &mut self.mover, position: *position, velocity: *velocity, hitbox, traits };
+        let body = &mut Moving {
+            arena,
+            rules,
+            state: &mut self.mover,
+            position: *position,
+            velocity: *velocity,
+            hitbox,
+            traits,
+        };
         let fate = match self.kind {
             ObjectKind::Tnt => tnt(body, age >= self.fuse),
             ObjectKind::FallingBlock => falling_block(body, age),

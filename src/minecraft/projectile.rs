@@ -73,8 +73,19 @@ impl ProjectileKind {
     pub const ALL: [Self; 13] = {
         use ProjectileKind::*;
         [
-            Arrow, Trident, Snowball, Egg, EnderPearl, SplashPotion, ExperienceBottle, LlamaSpit, Fireball,
-            DragonFireball, SmallFireball, WitherSkull, WindCharge,
+            Arrow,
+            Trident,
+            Snowball,
+            Egg,
+            EnderPearl,
+            SplashPotion,
+            ExperienceBottle,
+            LlamaSpit,
+            Fireball,
+            DragonFireball,
+            SmallFireball,
+            WitherSkull,
+            WindCharge,
         ]
     };
 
@@ -136,6 +147,8 @@ pub struct Projectile {
     pub phase: Phase,
     pub in_water: bool,
     pub shooter: Option<BodyId>,
+    /// The way that a stuck arrow points. Only drawing reads it.
+    pub stuck_along: [i8; 3],
     pub(super) spares_shooter: bool,
     /// A trident hits one body in its life.
     spent: bool,
@@ -174,6 +187,7 @@ impl Projectile {
             phase: Phase::Flying,
             in_water: false,
             shooter: None,
+            stuck_along: [0, -1, 0],
             spares_shooter: true,
             spent: false,
             fixed_thrust: None,
@@ -284,7 +298,8 @@ impl Projectile {
 
     /// What gravity and drag added in a tick of free flight that ended with `velocity`.
     pub fn last_changes(&self, velocity: DVec3) -> [DVec3; 2] {
-        let (gravity, kept) = (DVec3::NEG_Y * self.gravity, f64::from(if self.in_water { self.water_drag } else { self.drag }));
+        let (gravity, kept) =
+            (DVec3::NEG_Y * self.gravity, f64::from(if self.in_water { self.water_drag } else { self.drag }));
         let dragged = if self.order == TickOrder::MoveFirst { velocity - gravity } else { velocity };
         [gravity, if kept > 0.0 { dragged - dragged / kept } else { DVec3::ZERO }]
     }
@@ -298,7 +313,14 @@ impl Projectile {
     }
 
     #[inline(always)]
-    fn cast(&mut self, arena: &Arena, targets: &(impl Targets + ?Sized), age: u32, from: DVec3, velocity: DVec3) -> Option<Impact> {
+    fn cast(
+        &mut self,
+        arena: &Arena,
+        targets: &(impl Targets + ?Sized),
+        age: u32,
+        from: DVec3,
+        velocity: DVec3,
+    ) -> Option<Impact> {
         let to = from + velocity;
         let outlines = !self.rules.thrown_hit_collision_shapes && matches!(self.family, Family::Thrown | Family::Spit);
         let block = if outlines { arena.cast_outlines(from, to) } else { arena.cast(from, to) };
@@ -317,10 +339,13 @@ impl Projectile {
     fn on_impact(&mut self, impact: &Impact, position: &mut DVec3, velocity: &mut DVec3) -> Option<DVec3> {
         const BACK_OFF: f64 = narrow(0.05);
         let rules = self.rules;
-        let bounce = |velocity: DVec3, old: DVec3, new: DVec3, halves: bool| if halves { velocity * -0.5 * new } else { velocity * old };
+        let bounce = |velocity: DVec3, old: DVec3, new: DVec3, halves: bool| {
+            if halves { velocity * -0.5 * new } else { velocity * old }
+        };
         match (self.family, impact.struck) {
             (Family::Arrow, Struck::Block(_)) => {
                 self.phase = Phase::Stuck(0);
+                self.stuck_along = (rules.unit(*velocity) * 127.0).as_i8vec3().into();
                 if rules.arrows_stop_dead {
                     return Some(impact.point - std::mem::take(velocity).map(sign) * BACK_OFF);
                 }

@@ -136,7 +136,8 @@ impl Version {
             Some([0 | 1, ..16, _]) => "is older than 1.16, the oldest that tickfall simulates",
             _ => "is not a release that tickfall knows",
         };
-        Err(Error::new(format!("Minecraft {text} {cause}")).help("use 1.16 to 1.21.x or 26.x, such as minecraft@1.21.1"))
+        Err(Error::new(format!("Minecraft {text} {cause}"))
+            .help("use 1.16 to 1.21.x or 26.x, such as minecraft@1.21.1"))
     }
 
     fn era(self) -> &'static (Release, Release, Rules) {
@@ -198,7 +199,9 @@ mod tests {
     #[test]
     fn releases_take_a_profile_and_keep_their_own_switches() {
         let version = |text| Version::parse(text).unwrap();
-        for (release, profile) in [("1.16.5", "1.16.1"), ("1.18", "1.20.4"), ("1.20.6", "1.21.1"), ("1.21.11", "1.21.2")] {
+        for (release, profile) in
+            [("1.16.5", "1.16.1"), ("1.18", "1.20.4"), ("1.20.6", "1.21.1"), ("1.21.11", "1.21.2")]
+        {
             assert_eq!(version(release).profile(), version(profile));
         }
         assert!(!version("1.18.2").rules().triangular_spread && version("1.19").rules().triangular_spread);

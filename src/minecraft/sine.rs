@@ -8,7 +8,8 @@ use super::rules::Rules;
 pub const QUANTUM: f64 = 360.0 / 65536.0;
 
 static TABLE: LazyLock<Box<[f32; 65536]>> = LazyLock::new(|| {
-    let entries: Box<[f32]> = (0..65536).map(|i| libm::sin(f64::from(i) * std::f64::consts::PI * 2.0 / 65536.0) as f32).collect();
+    let entries: Box<[f32]> =
+        (0..65536).map(|i| libm::sin(f64::from(i) * std::f64::consts::PI * 2.0 / 65536.0) as f32).collect();
     entries.try_into().expect("65536 entries")
 });
 

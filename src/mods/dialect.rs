@@ -116,7 +116,10 @@ impl<'a> Reader<'a> {
             if self.rest().is_empty() {
                 let opened = line_at(self.text, start);
                 self.at = self.text.trim_end().len();
-                return Err(self.error(format!("the bracket opened on line {opened} is never closed"), format!("add a `{close}`")));
+                return Err(self.error(
+                    format!("the bracket opened on line {opened} is never closed"),
+                    format!("add a `{close}`"),
+                ));
             }
             item(self)?;
             let end = self.at;
@@ -167,14 +170,17 @@ impl<'a> Reader<'a> {
                 self.at = start;
                 return Err(self.error("this string never ends", format!("add a closing {quote}")));
             }
-            let code = |digits: &str| u32::from_str_radix(digits, 16).ok().map(|code| char::from_u32(code).unwrap_or('\u{fffd}'));
+            let code = |digits: &str| {
+                u32::from_str_radix(digits, 16).ok().map(|code| char::from_u32(code).unwrap_or('\u{fffd}'))
+            };
             let escaped = match self.rest().chars().next() {
                 Some('u') => self.rest().get(1..5).and_then(code).map(|letter| (letter, 5)),
                 Some(letter @ ('"' | '\'' | '\\' | '/')) => Some((letter, 1)),
                 Some(letter) => "bfnrt".find(letter).map(|at| (['\u{8}', '\u{c}', '\n', '\r', '\t'][at], 1)),
                 None => None,
             };
-            let (letter, length) = escaped.ok_or_else(|| self.error("the game does not know this escape", "write a backslash as `\\\\`"))?;
+            let (letter, length) = escaped
+                .ok_or_else(|| self.error("the game does not know this escape", "write a backslash as `\\\\`"))?;
             text.push(letter);
             self.at += length;
         }
@@ -194,7 +200,10 @@ impl<'a> Reader<'a> {
         };
         number.map(Json::Number).ok_or_else(|| match word {
             "" => self.error("expected a value", "write a number, a quoted string, true, false, a list or an object"),
-            _ => self.error(format!("the game cannot read `{word}`"), "write numbers plainly, `true` and `false` in lower case, and text in quotes"),
+            _ => self.error(
+                format!("the game cannot read `{word}`"),
+                "write numbers plainly, `true` and `false` in lower case, and text in quotes",
+            ),
         })
     }
 }
@@ -218,7 +227,20 @@ mod tests {
 
     #[test]
     fn refuses_what_the_game_refuses_and_names_the_line() {
-        let values = ["1 b: 2", "+1", "0.5f", "00.5", "08", "True", "word", "'\\d'", "-0x1F", "1, a-b: 2", "1, b/**/: 2", "1, # c"];
+        let values = [
+            "1 b: 2",
+            "+1",
+            "0.5f",
+            "00.5",
+            "08",
+            "True",
+            "word",
+            "'\\d'",
+            "-0x1F",
+            "1, a-b: 2",
+            "1, b/**/: 2",
+            "1, # c",
+        ];
         for value in values {
             assert_eq!(read(&format!("{{\na: {value}\n}}")).unwrap_err().line, Some(2), "{value}");
         }

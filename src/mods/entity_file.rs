@@ -41,7 +41,11 @@ impl EntityFile {
     }
 
     pub fn from_text(label: &str, text: &str) -> Result<Self> {
-        Self::load(Mod::nothing(), vec![Arc::new(Source::new(label.into(), None, None, text.as_bytes()))], Arc::default())
+        Self::load(
+            Mod::nothing(),
+            vec![Arc::new(Source::new(label.into(), None, None, text.as_bytes()))],
+            Arc::default(),
+        )
     }
 
     /// The same file with one of its sources edited. Nothing is written.
@@ -64,11 +68,14 @@ impl EntityFile {
             let parsed = parse(&source)?;
             let mut root = parsed.root;
             if !root.is_object() {
-                let help = "an entity file is one `{ ... }` object; a list is probably a patch, so open the mod's folder";
+                let help =
+                    "an entity file is one `{ ... }` object; a list is probably a patch, so open the mod's folder";
                 return Err(root.span.error("this is not an entity file").help(help));
             }
             own.get_or_insert_with(|| root.clone());
-            warnings.extend(parsed.hidden.iter().take(MAX_DUPLICATES).map(|(hidden, by)| Warning::of_duplicate(hidden, by)));
+            warnings.extend(
+                parsed.hidden.iter().take(MAX_DUPLICATES).map(|(hidden, by)| Warning::of_duplicate(hidden, by)),
+            );
             sources.push(source.clone());
             for patch in source.asset.iter().flat_map(|asset| store.patch(asset, &mut root, &drafts, &mut warnings)) {
                 sources.extend(sources.iter().all(|known| known.label != patch.label).then_some(patch));
@@ -79,7 +86,8 @@ impl EntityFile {
                     return Err(name.span.error("inheritFrom goes round in a circle, or through more than 16 files"));
                 }
                 let found = store.find(&asset).transpose()?;
-                next = found.map(|found| drafts.iter().find(|draft| draft.asset == found.asset).cloned().unwrap_or(found));
+                next =
+                    found.map(|found| drafts.iter().find(|draft| draft.asset == found.asset).cloned().unwrap_or(found));
                 if next.is_none() {
                     let cause = format!("the parent `{asset}` was not found, so its values are missing");
                     warnings.push(Warning::missing(&name.span, cause, store.advice(&asset)));
@@ -90,7 +98,11 @@ impl EntityFile {
         let mut tree = layers.pop().expect("the file itself is a layer");
         layers.into_iter().rev().for_each(|child| tree.inherit(child));
         if let Some(enabled) = tree.typed("enabled").filter(|_| tree.is_disabled()) {
-            warnings.push(Warning::missing(&enabled.span, "`enabled` is false, so the game does not load this file".into(), "set it to true to use it"));
+            warnings.push(Warning::missing(
+                &enabled.span,
+                "`enabled` is false, so the game does not load this file".into(),
+                "set it to true to use it",
+            ));
         }
         let variants = variants::expand(&tree, domain_of(&sources[0]), &store, &patterns, &mut warnings)?;
         resolve::prune(&mut tree);
@@ -109,7 +121,11 @@ impl EntityFile {
     pub fn check_is_entity(&self) -> Result<()> {
         match ["code", "inheritFrom", "server", "client"].iter().any(|key| self.tree.typed(key).is_some()) {
             true => Ok(()),
-            false => Err(self.own.span.error("this is not an entity file: it has no `code`").help("open a file from a mod's entities folder")),
+            false => Err(self
+                .own
+                .span
+                .error("this is not an entity file: it has no `code`")
+                .help("open a file from a mod's entities folder")),
         }
     }
 
@@ -118,7 +134,9 @@ impl EntityFile {
         let Some(code) = code else { return Ok(0) };
         let code = code.rsplit(':').next().unwrap_or(code);
         let codes = || self.variants.iter().map(|variant| variant.code.as_str());
-        codes().position(|known| known.eq_ignore_ascii_case(code)).ok_or_else(|| Error::unknown("variant", code, codes()))
+        codes()
+            .position(|known| known.eq_ignore_ascii_case(code))
+            .ok_or_else(|| Error::unknown("variant", code, codes()))
     }
 
     pub fn resolve(&self, variant: usize) -> Resolved {

@@ -56,7 +56,9 @@ impl Resolved {
         let (mut selection, mut unreadable) = (None, None);
         if let Json::Object(entries) = &mut root.json {
             let mut fields = entries.iter().enumerate();
-            if let Some((at, wanted)) = fields.find_map(|(at, field)| Some((at, read_field(field, &mut entity, &mut selection).err()?))) {
+            if let Some((at, wanted)) =
+                fields.find_map(|(at, field)| Some((at, read_field(field, &mut entity, &mut selection).err()?)))
+            {
                 // The game stops at the first field that it cannot read.
                 unreadable = entries.drain(at..).next().map(|field| (field, wanted));
             }
@@ -65,15 +67,22 @@ impl Resolved {
         entity.has_attributes = root.typed("attributes").is_some_and(Node::is_object);
         let behaviors = [Side::Server, Side::Client].map(|side| behaviors(&root, side));
         let first = |side: Side| behaviors[side as usize].iter().find_map(physics_of);
-        let on_client = first(Side::Client) == Some(Behavior::Player) && first(Side::Server).is_none_or(|found| found == Behavior::Player);
+        let on_client = first(Side::Client) == Some(Behavior::Player)
+            && first(Side::Server).is_none_or(|found| found == Behavior::Player);
         let side = if on_client { Side::Client } else { Side::Server };
         entity.behavior = first(side);
 
         let served = |code: &str| behaviors[0].iter().find(|entry| code_of(entry) == code);
         entity.has_health = served("health").is_some();
         let fixed = |entry: &Node| entry.free("movable").and_then(Node::flag) == Some(false);
-        entity.repulsion = served("repulseagents").map(|entry| if fixed(entry) { Repulsion::Fixed } else { Repulsion::Movable });
-        entity.gaits = served("taskai").and_then(|ai| ai.free("aitasks")).map_or(&[][..], Node::items).iter().filter_map(gait).collect();
+        entity.repulsion =
+            served("repulseagents").map(|entry| if fixed(entry) { Repulsion::Fixed } else { Repulsion::Movable });
+        entity.gaits = served("taskai")
+            .and_then(|ai| ai.free("aitasks"))
+            .map_or(&[][..], Node::items)
+            .iter()
+            .filter_map(gait)
+            .collect();
         entity.gaits.dedup();
 
         let mut resolved = Self { entity, side, root, unreadable, behaviors };
@@ -89,7 +98,9 @@ impl Resolved {
 
     /// The physics entry on one side.
     pub(super) fn entry(&self, side: Side) -> Option<&Node> {
-        self.behaviors(side).iter().find(|entry| physics_of(entry).is_some_and(|found| Some(found) == self.entity.behavior))
+        self.behaviors(side)
+            .iter()
+            .find(|entry| physics_of(entry).is_some_and(|found| Some(found) == self.entity.behavior))
     }
 
     /// The physics behavior's code as the file has it.
@@ -99,7 +110,8 @@ impl Resolved {
 
     /// The server's behaviors that tickfall does not simulate.
     pub fn unsimulated(&self) -> Vec<&str> {
-        let simulated = |code: &&str| matches!(*code, "repulseagents" | "health") || Some(*code) == self.behavior_code();
+        let simulated =
+            |code: &&str| matches!(*code, "repulseagents" | "health") || Some(*code) == self.behavior_code();
         self.behaviors(Side::Server).iter().map(code_of).filter(|code| !simulated(code)).collect()
     }
 
@@ -116,7 +128,9 @@ impl Resolved {
                 entry.free_entry(parameter.key()).or_else(|| entry.free_entry(Parameter::AirDragFallingFactor.key()))
             }
             (Some(Place::BehaviorEntry), _) => self.entry(side)?.free_entry(parameter.key()),
-            (Some(Place::AttributesPhysics), _) | (None, Parameter::AirDragFactor) => self.attributes_physics()?.free_entry(parameter.key()),
+            (Some(Place::AttributesPhysics), _) | (None, Parameter::AirDragFactor) => {
+                self.attributes_physics()?.free_entry(parameter.key())
+            }
             (None, _) => None,
         }
     }
@@ -141,7 +155,11 @@ impl Resolved {
             return Err(at(node, Error::new(format!("a box's sides must be from 0 to {MAX_BOX} blocks"))));
         }
         for key in ["climbTouchDistance", "knockbackResistance", "fallDamageMultiplier", "weight"] {
-            if let Some(node) = self.root.typed(key).filter(|node| node.number().is_some_and(|number| number.is_nan() || number.abs() > 1e9)) {
+            if let Some(node) = self
+                .root
+                .typed(key)
+                .filter(|node| node.number().is_some_and(|number| number.is_nan() || number.abs() > 1e9))
+            {
                 return Err(at(Some(node), Error::new(format!("{key} must be a finite number below 1e9"))));
             }
         }
@@ -149,18 +167,28 @@ impl Resolved {
     }
 }
 
-fn read_field(field: &Entry, entity: &mut EntityType, selection: &mut Option<[f32; 2]>) -> std::result::Result<(), &'static str> {
+fn read_field(
+    field: &Entry,
+    entity: &mut EntityType,
+    selection: &mut Option<[f32; 2]>,
+) -> std::result::Result<(), &'static str> {
     let node = &field.node;
-    let (number, flag) = (|| node.number().map(|number| number as f32).ok_or("a number"), || node.flag().ok_or("true or false"));
+    let (number, flag) =
+        (|| node.number().map(|number| number as f32).ok_or("a number"), || node.flag().ok_or("true or false"));
     let size = |old: [f32; 2]| {
         let side = |key, old| node.typed(key).map_or(Some(old), |side| side.number().map(|number| number as f32));
-        side("x", old[0]).zip(side("y", old[1])).filter(|_| node.is_object()).map(<[f32; 2]>::from).ok_or("`{ x: width, y: height }`")
+        side("x", old[0])
+            .zip(side("y", old[1]))
+            .filter(|_| node.is_object())
+            .map(<[f32; 2]>::from)
+            .ok_or("`{ x: width, y: height }`")
     };
     match field.key.to_ascii_lowercase().as_str() {
         _ if node.is_null() => {}
         "class" => entity.class = Class::named(node.text().unwrap_or_default()),
         "habitat" => {
-            let named = |at: &usize| node.text().is_some_and(|name| name.trim().eq_ignore_ascii_case(Habitat::ALL[*at].name()));
+            let named =
+                |at: &usize| node.text().is_some_and(|name| name.trim().eq_ignore_ascii_case(Habitat::ALL[*at].name()));
             let found = (0..4).find(|at| named(at) || node.number() == Some(*at as f64));
             entity.habitat = Habitat::ALL[found.ok_or("Sea, Land, Air or Underwater")?];
         }
@@ -181,14 +209,15 @@ fn read_field(field: &Entry, entity: &mut EntityType, selection: &mut Option<[f3
 
 fn behaviors(root: &Node, side: Side) -> Vec<Node> {
     let list = root.typed(side.key()).and_then(|side| side.typed("behaviors")).map_or(&[][..], Node::items);
-    let configured = |entry: &Node| match root.typed("behaviorConfigs").and_then(|configs| configs.exact(code_of(entry))) {
-        Some(config) if config.node.is_object() => {
-            let mut merged = config.node.clone();
-            merged.merge(entry.clone());
-            merged
-        }
-        _ => entry.clone(),
-    };
+    let configured =
+        |entry: &Node| match root.typed("behaviorConfigs").and_then(|configs| configs.exact(code_of(entry))) {
+            Some(config) if config.node.is_object() => {
+                let mut merged = config.node.clone();
+                merged.merge(entry.clone());
+                merged
+            }
+            _ => entry.clone(),
+        };
     list.iter().filter(|entry| !entry.is_disabled() && !code_of(entry).is_empty()).map(configured).collect()
 }
 
@@ -207,7 +236,12 @@ fn gait(task: &Node) -> Option<Gait> {
 /// The smallest entity file that reads back as `entity`. Replays carry these.
 pub fn to_json(entity: &EntityType) -> Value {
     // The shortest decimal that reads back as the same f32.
-    let short = |number: f32| (0..12).map(|places| rounded(number.into(), places)).find(|short| *short as f32 == number).unwrap_or(number.into());
+    let short = |number: f32| {
+        (0..12)
+            .map(|places| rounded(number.into(), places))
+            .find(|short| *short as f32 == number)
+            .unwrap_or(number.into())
+    };
     let size = |[x, y]: [f32; 2]| json!({ "x": short(x), "y": short(y) });
     let fields = |entity: &EntityType| {
         json!({
@@ -234,15 +268,26 @@ pub fn to_json(entity: &EntityType) -> Value {
     let mut list = Vec::new();
     if let Some(behavior) = entity.behavior {
         let mut entry = json!({ "code": behavior.code() });
-        for parameter in Parameter::ALL.into_iter().filter(|parameter| entity.parameters[*parameter] != parameter.row().default) {
-            let holder = if parameter.place(behavior) == Some(Place::BehaviorEntry) { &mut entry } else { &mut root["attributes"]["physics"] };
+        for parameter in
+            Parameter::ALL.into_iter().filter(|parameter| entity.parameters[*parameter] != parameter.row().default)
+        {
+            let holder = if parameter.place(behavior) == Some(Place::BehaviorEntry) {
+                &mut entry
+            } else {
+                &mut root["attributes"]["physics"]
+            };
             holder[parameter.key()] = entity.parameters[parameter].into();
         }
         list.push(entry);
     }
-    list.extend(entity.repulsion.map(|repulsion| json!({ "code": "repulseagents", "movable": repulsion == Repulsion::Movable })));
+    list.extend(
+        entity
+            .repulsion
+            .map(|repulsion| json!({ "code": "repulseagents", "movable": repulsion == Repulsion::Movable })),
+    );
     list.extend(entity.has_health.then(|| json!({ "code": "health" })));
-    let tasks: Vec<Value> = entity.gaits.iter().map(|gait| json!({ "code": gait.task, "movespeed": gait.movespeed })).collect();
+    let tasks: Vec<Value> =
+        entity.gaits.iter().map(|gait| json!({ "code": gait.task, "movespeed": gait.movespeed })).collect();
     list.extend((!tasks.is_empty()).then(|| json!({ "code": "taskai", "aitasks": tasks })));
     root["server"] = json!({ "behaviors": list });
     root

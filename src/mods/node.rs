@@ -118,7 +118,9 @@ impl Node {
     pub fn measure(&self) -> (usize, usize) {
         let children = self.items().iter().chain(self.entries().iter().map(|entry| &entry.node));
         let bytes = self.text().map_or(0, str::len) + self.entries().iter().map(|entry| entry.key.len()).sum::<usize>();
-        children.map(Self::measure).fold((1 + bytes / 64, 1), |(count, depth), child| (count + child.0, depth.max(child.1 + 1)))
+        children
+            .map(Self::measure)
+            .fold((1 + bytes / 64, 1), |(count, depth), child| (count + child.0, depth.max(child.1 + 1)))
     }
 
     /// The game's merge: objects key by key, arrays end to end, and null changes nothing.
@@ -136,7 +138,8 @@ impl Node {
             (_, Json::Null) => {}
             (Json::Object(entries), Json::Object(new)) => {
                 let fold = |key: &str| if inheriting { key.to_ascii_lowercase() } else { key.to_owned() };
-                let places: HashMap<String, usize> = entries.iter().zip(0..).map(|(old, at)| (fold(&old.key), at)).collect();
+                let places: HashMap<String, usize> =
+                    entries.iter().zip(0..).map(|(old, at)| (fold(&old.key), at)).collect();
                 for entry in new {
                     match places.get(&fold(&entry.key)) {
                         Some(&at) if !entry.node.is_null() => {

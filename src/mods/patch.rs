@@ -22,10 +22,13 @@ pub struct PatchFile {
 
 impl PatchFile {
     fn read(source: Arc<Source>, modid: Option<&str>) -> Self {
-        let domain = source.asset.as_deref().and_then(|asset| asset.split_once(':')).map_or("game", |(domain, _)| domain);
-        let is_loaded = |id: &str| [modid.unwrap_or(domain), "game", "survival", "creative"].contains(&&*id.to_lowercase());
+        let domain =
+            source.asset.as_deref().and_then(|asset| asset.split_once(':')).map_or("game", |(domain, _)| domain);
+        let is_loaded =
+            |id: &str| [modid.unwrap_or(domain), "game", "survival", "creative"].contains(&&*id.to_lowercase());
         let met = |need: &Node| {
-            need.typed("modid").and_then(Node::text).is_some_and(is_loaded) != (need.typed("invert").and_then(Node::flag) == Some(true))
+            need.typed("modid").and_then(Node::text).is_some_and(is_loaded)
+                != (need.typed("invert").and_then(Node::flag) == Some(true))
         };
         let runs = |operation: &&Node| {
             !operation.is_disabled()
@@ -57,13 +60,21 @@ impl Mod {
     }
 
     /// Applies the mod's patches for `asset`, and returns the patch files that had any.
-    pub(super) fn patch(&self, asset: &str, root: &mut Node, drafts: &[Arc<Source>], warnings: &mut Vec<Warning>) -> Vec<Arc<Source>> {
+    pub(super) fn patch(
+        &self,
+        asset: &str,
+        root: &mut Node,
+        drafts: &[Arc<Source>],
+        warnings: &mut Vec<Warning>,
+    ) -> Vec<Arc<Source>> {
         let (mut used, mut budget) = (Vec::new(), MAX_ADDED);
         for file in self.patch_files() {
             let draft = drafts.iter().find(|draft| draft.label == file.source.label);
             let edited = draft.map(|draft| PatchFile::read(draft.clone(), self.info().0.as_deref()));
             let file = edited.as_ref().unwrap_or(file);
-            let aims_here = |target: &str| target == asset || target.strip_suffix('*').is_some_and(|start| asset.starts_with(start));
+            let aims_here = |target: &str| {
+                target == asset || target.strip_suffix('*').is_some_and(|start| asset.starts_with(start))
+            };
             let mut operations = file.operations.iter().filter(|(target, _)| aims_here(target)).peekable();
             if operations.peek().is_some() || draft.is_some() {
                 used.push(file.source.clone());
@@ -71,7 +82,11 @@ impl Mod {
             for (_, operation) in operations {
                 if let Err(cause) = apply(root, operation, &mut budget) {
                     let fix = "paths are case-sensitive, and point into the file as it is written";
-                    warnings.push(Warning::new(&operation.span, format!("this patch fails, so the game skips it: {cause}"), fix));
+                    warnings.push(Warning::new(
+                        &operation.span,
+                        format!("this patch fails, so the game skips it: {cause}"),
+                        fix,
+                    ));
                 }
             }
         }
@@ -81,7 +96,9 @@ impl Mod {
 
 fn pointer(operation: &Node, key: &str) -> std::result::Result<Vec<String>, String> {
     let path = operation.typed(key).and_then(Node::text).ok_or(format!("it has no `{key}`"))?;
-    let unescape = |part: &str| percent_encoding::percent_decode_str(part).decode_utf8_lossy().replace("~1", "/").replace("~0", "~");
+    let unescape = |part: &str| {
+        percent_encoding::percent_decode_str(part).decode_utf8_lossy().replace("~1", "/").replace("~0", "~")
+    };
     Ok(path.split('/').skip(1).map(unescape).collect())
 }
 
@@ -94,7 +111,9 @@ fn child<'a>(node: &'a mut Node, key: &str) -> Option<&'a mut Node> {
 }
 
 fn follow<'a>(root: &'a mut Node, path: &[String]) -> std::result::Result<&'a mut Node, String> {
-    path.iter().try_fold(root, |node, key| child(node, key).ok_or_else(|| format!("there is no `{key}` on the path /{}", path.join("/"))))
+    path.iter().try_fold(root, |node, key| {
+        child(node, key).ok_or_else(|| format!("there is no `{key}` on the path /{}", path.join("/")))
+    })
 }
 
 fn remove(root: &mut Node, path: &[String]) -> std::result::Result<(), String> {
@@ -118,7 +137,10 @@ fn apply(root: &mut Node, operation: &Node, budget: &mut usize) -> std::result::
         _ => return Err(format!("there is no op `{op}`")),
     };
     let (count, depth) = value.measure();
-    *budget = budget.checked_sub(count).filter(|_| depth + path.len() <= MAX_DEPTH).ok_or("it makes the file larger or deeper than the limit")?;
+    *budget = budget
+        .checked_sub(count)
+        .filter(|_| depth + path.len() <= MAX_DEPTH)
+        .ok_or("it makes the file larger or deeper than the limit")?;
     if op == "move" {
         remove(root, &pointer(operation, "fromPath")?)?;
     } else if op == "replace" {
@@ -160,7 +182,9 @@ pub fn operations_for(source: &Source) -> Result<Vec<Value>> {
 fn compare(old: &Value, new: &Value, path: &str, changes: &mut Vec<(&'static str, String, Option<Value>)>) {
     let below = |key: &str| format!("{path}/{}", key.replace('%', "%25").replace('~', "~0").replace('/', "~1"));
     // `add` puts a key last, and a ByType table's order matters, so such a table is replaced whole.
-    let reordered = |old: &serde_json::Map<_, _>, new: &serde_json::Map<_, _>| path.to_lowercase().ends_with("bytype") && !old.keys().eq(new.keys());
+    let reordered = |old: &serde_json::Map<_, _>, new: &serde_json::Map<_, _>| {
+        path.to_lowercase().ends_with("bytype") && !old.keys().eq(new.keys())
+    };
     match (old, new) {
         (Value::Object(old), Value::Object(new)) if !reordered(old, new) => {
             changes.extend(old.keys().filter(|key| !new.contains_key(*key)).map(|key| ("remove", below(key), None)));
@@ -172,7 +196,10 @@ fn compare(old: &Value, new: &Value, path: &str, changes: &mut Vec<(&'static str
             }
         }
         (Value::Array(old), Value::Array(new)) if old.len() == new.len() => {
-            old.iter().zip(new).enumerate().for_each(|(at, (was, now))| compare(was, now, &below(&at.to_string()), changes));
+            old.iter()
+                .zip(new)
+                .enumerate()
+                .for_each(|(at, (was, now))| compare(was, now, &below(&at.to_string()), changes));
         }
         _ if old != new || new.is_object() => changes.push(("replace", path.to_owned(), Some(new.clone()))),
         _ => {}

@@ -51,8 +51,17 @@ fn fill_placeholders(text: &str, variant: &Variant) -> String {
 
 /// Drops the bulky parts that neither physics nor drawing reads, so that each variant resolves quickly.
 pub fn prune(node: &mut Node) {
-    const UNREAD: [&str; 9] =
-        ["animations", "drops", "sounds", "textures", "spawnconditions", "states", "entityCodes", "acceptStacks", "controls"];
+    const UNREAD: [&str; 9] = [
+        "animations",
+        "drops",
+        "sounds",
+        "textures",
+        "spawnconditions",
+        "states",
+        "entityCodes",
+        "acceptStacks",
+        "controls",
+    ];
     match &mut node.json {
         Json::Array(items) => items.iter_mut().for_each(prune),
         Json::Object(entries) => {

@@ -57,7 +57,10 @@ impl Source {
             return fail("this file is read-only here", "export the change as a patch, or work on an unpacked copy");
         };
         let Ok(old) = std::str::from_utf8(&self.saved_bytes) else {
-            return fail("this file is not UTF-8, so saving would change other bytes", "save it as UTF-8 in your editor first");
+            return fail(
+                "this file is not UTF-8, so saving would change other bytes",
+                "save it as UTF-8 in your editor first",
+            );
         };
         if self.is_stale() {
             return fail("this file has changed on disk since it was read", "load it again, then repeat the change");

@@ -52,8 +52,13 @@ impl<'a> Style<'a> {
     fn nest(&self, keys: &[&str], value: &str) -> String {
         let plain = |key: &str| key.chars().all(|letter| letter.is_ascii_alphanumeric());
         let (key, rest) = (keys[0], &keys[1..]);
-        let key = if plain(key) { format!("{0}{key}{0}", self.quote) } else { serde_json::Value::from(key).to_string() };
-        let value = if rest.is_empty() { value.to_owned() } else { format!("{{{0}{1}{0}}}", self.space(), self.nest(rest, value)) };
+        let key =
+            if plain(key) { format!("{0}{key}{0}", self.quote) } else { serde_json::Value::from(key).to_string() };
+        let value = if rest.is_empty() {
+            value.to_owned()
+        } else {
+            format!("{{{0}{1}{0}}}", self.space(), self.nest(rest, value))
+        };
         format!("{key}{}{value}", self.colon)
     }
 }
@@ -93,7 +98,8 @@ pub fn insert(span: &Span, keys: &[&str], value: &str, first: bool) -> Option<Ar
             let comma = after_comma(&text, value_end);
             let from = comma.unwrap_or(value_end);
             let line = text[from..].split(['\r', '\n']).next().unwrap_or_default();
-            let at = if line.trim().is_empty() || line.trim_start().starts_with("//") { from + line.len() } else { from };
+            let at =
+                if line.trim().is_empty() || line.trim_start().starts_with("//") { from + line.len() } else { from };
             text.insert_str(at, &format!("{indent}{new}{}", if comma.is_some() { "," } else { "" }));
             if comma.is_none() {
                 text.insert(value_end, ',');

@@ -64,7 +64,10 @@ fn asset_name(inside: &str) -> Option<String> {
 fn descend(root: &Path, inside: &str) -> Option<PathBuf> {
     let path = inside.split('/').try_fold(root.to_owned(), |folder, part| {
         let names = fs::read_dir(&folder).ok()?.flatten().map(|entry| entry.file_name());
-        names.filter(|name| name.to_string_lossy().to_lowercase() == part.to_lowercase()).min_by_key(|name| name != part).map(|name| folder.join(name))
+        names
+            .filter(|name| name.to_string_lossy().to_lowercase() == part.to_lowercase())
+            .min_by_key(|name| name != part)
+            .map(|name| folder.join(name))
     })?;
     fs::canonicalize(&path).ok()?.starts_with(fs::canonicalize(root).ok()?).then_some(path)
 }
@@ -87,9 +90,14 @@ impl Mod {
     pub fn open(path: &Path, install: Option<PathBuf>) -> Result<Arc<Self>> {
         if path.is_dir() {
             let whole = std::path::absolute(path).map_err(|cause| Error::io(path, cause))?;
-            let assets = whole.ancestors().find(|folder| folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case("assets")));
+            let assets = whole
+                .ancestors()
+                .find(|folder| folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case("assets")));
             let root = descend(path, "assets").map(|_| path).or(assets.and_then(Path::parent));
-            let no_mod = || Error::io(path, "this folder has no `assets` folder").help("name the folder that holds modinfo.json and assets");
+            let no_mod = || {
+                Error::io(path, "this folder has no `assets` folder")
+                    .help("name the folder that holds modinfo.json and assets")
+            };
             return Ok(Self::new(Store::Folder(root.ok_or_else(no_mod)?.to_owned()), install));
         }
         let file = File::open(path).map_err(|cause| Error::io(path, cause))?;
@@ -102,7 +110,8 @@ impl Mod {
         // Zipping a mod's folder, not its contents, puts everything one level down.
         let before_assets = |name: &str| format!("/{name}").find("/assets/").map(|at| name[..at].to_owned());
         let top = names.iter().filter_map(|(name, _)| before_assets(name)).min_by_key(String::len).unwrap_or_default();
-        let index = names.iter().filter_map(|(name, index)| Some((name.strip_prefix(&top)?.to_owned(), *index))).collect();
+        let index =
+            names.iter().filter_map(|(name, index)| Some((name.strip_prefix(&top)?.to_owned(), *index))).collect();
         Ok(Self::new(Store::Zip(path.to_owned(), Mutex::new(archive), index), install))
     }
 
@@ -114,8 +123,12 @@ impl Mod {
             let inside = whole.strip_prefix(root).ok()?.to_string_lossy().replace('\\', "/");
             asset_name(&inside).filter(|asset| asset.contains(":entities/")).map(|asset| (root, asset))
         });
-        let (store, asset) = placed.map_or((Store::Nothing, None), |(root, asset)| (Store::Folder(root.to_owned()), Some(asset)));
-        Ok((Self::new(store, install), Arc::new(Source::new(path.display().to_string(), asset, Some(path.to_owned()), &bytes))))
+        let (store, asset) =
+            placed.map_or((Store::Nothing, None), |(root, asset)| (Store::Folder(root.to_owned()), Some(asset)));
+        Ok((
+            Self::new(store, install),
+            Arc::new(Source::new(path.display().to_string(), asset, Some(path.to_owned()), &bytes)),
+        ))
     }
 
     pub fn has_install(&self) -> bool {
@@ -128,13 +141,23 @@ impl Mod {
             Store::Nothing => Vec::new(),
             Store::Zip(_, _, index) => index.keys().cloned().collect(),
             Store::Folder(root) => {
-                let domains = descend(root, "assets").and_then(|assets| fs::read_dir(assets).ok()).into_iter().flatten().flatten();
-                let all = domains.filter_map(|domain| descend(&domain.path(), folder)).flat_map(walkdir::WalkDir::new).flatten();
-                all.filter_map(|file| Some(file.path().strip_prefix(root).ok()?.to_string_lossy().replace('\\', "/"))).collect()
+                let domains = descend(root, "assets")
+                    .and_then(|assets| fs::read_dir(assets).ok())
+                    .into_iter()
+                    .flatten()
+                    .flatten();
+                let all = domains
+                    .filter_map(|domain| descend(&domain.path(), folder))
+                    .flat_map(walkdir::WalkDir::new)
+                    .flatten();
+                all.filter_map(|file| Some(file.path().strip_prefix(root).ok()?.to_string_lossy().replace('\\', "/")))
+                    .collect()
             }
         };
         let wanted = format!(":{folder}/");
-        found.retain(|inside| inside.to_lowercase().ends_with(".json") && asset_name(inside).is_some_and(|asset| asset.contains(&wanted)));
+        found.retain(|inside| {
+            inside.to_lowercase().ends_with(".json") && asset_name(inside).is_some_and(|asset| asset.contains(&wanted))
+        });
         found.sort_by_key(|inside| inside.to_lowercase());
         found
     }
@@ -147,8 +170,15 @@ impl Mod {
             Store::Zip(path, archive, index) => {
                 let (index, label) = (*index.get(&inside.to_lowercase())?, format!("{}/{inside}", path.display()));
                 let mut archive = archive.lock().unwrap_or_else(PoisonError::into_inner);
-                let bytes = archive.by_index(index).map_err(Error::new).and_then(|file| files::read_limited(file, MAX_FILE_BYTES));
-                Some(bytes.map_err(|error| error.in_file(&label)).map(|bytes| Arc::new(Source::new(label, asset_name(inside), None, &bytes))))
+                let bytes = archive
+                    .by_index(index)
+                    .map_err(Error::new)
+                    .and_then(|file| files::read_limited(file, MAX_FILE_BYTES));
+                Some(
+                    bytes
+                        .map_err(|error| error.in_file(&label))
+                        .map(|bytes| Arc::new(Source::new(label, asset_name(inside), None, &bytes))),
+                )
             }
         }
     }
@@ -175,12 +205,17 @@ impl Mod {
         let Some(Ok(info)) = self.read("modinfo.json").map(|source| parse(&source?)) else { return (None, false) };
         let text = |key| info.root.typed(key).and_then(|node| node.text()).map(str::to_lowercase);
         let needs = info.root.typed("dependencies").map_or(&[][..], |node| node.entries());
-        (text("modid"), text("type").as_deref() == Some("code") || needs.iter().any(|need| !GAME_FOLDERS.contains(&&*need.key)))
+        (
+            text("modid"),
+            text("type").as_deref() == Some("code") || needs.iter().any(|need| !GAME_FOLDERS.contains(&&*need.key)),
+        )
     }
 }
 
 fn read_under(root: &Path, inside: &str, writable: bool) -> Option<Result<Arc<Source>>> {
     let path = descend(root, inside).filter(|path| path.is_file())?;
-    let source = |bytes: Vec<u8>| Source::new(path.display().to_string(), asset_name(inside), writable.then(|| path.clone()), &bytes);
+    let source = |bytes: Vec<u8>| {
+        Source::new(path.display().to_string(), asset_name(inside), writable.then(|| path.clone()), &bytes)
+    };
     Some(files::read(&path, MAX_FILE_BYTES).map(source).map(Arc::new))
 }

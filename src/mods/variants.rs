@@ -32,7 +32,13 @@ impl Patterns {
         };
         let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         // The game adds no group, so `@a|b` is "starts with a, or ends with b".
-        let compile = || RegexBuilder::new(&format!("^{expression}$")).backtrack_limit(10_000).delegate_size_limit(1 << 20).build().ok();
+        let compile = || {
+            RegexBuilder::new(&format!("^{expression}$"))
+                .backtrack_limit(10_000)
+                .delegate_size_limit(1 << 20)
+                .build()
+                .ok()
+        };
         let regex = known.entry(expression.to_owned()).or_insert_with(compile);
         regex.as_ref().is_some_and(|regex| regex.is_match(code).unwrap_or(false))
     }
@@ -46,7 +52,8 @@ fn wildcard_matches(pattern: &str, code: &str) -> bool {
 }
 
 fn strings(node: Option<&Node>) -> impl Iterator<Item = String> {
-    let word = |item: &Node| item.text().map(str::to_owned).or_else(|| item.number().map(|_| item.span.text().to_owned()));
+    let word =
+        |item: &Node| item.text().map(str::to_owned).or_else(|| item.number().map(|_| item.span.text().to_owned()));
     node.map_or(&[][..], Node::items).iter().filter_map(word)
 }
 
@@ -60,13 +67,24 @@ fn read_group(group: &Node, store: &Mod, warnings: &mut Vec<Warning>) -> Result<
     let text = |key| group.typed(key).and_then(Node::text);
     let combine = text("combine").unwrap_or("multiply").to_lowercase();
     if combine == "selectivemultiply" {
-        return Err(group.span.error("`combine: \"SelectiveMultiply\"` is not supported").help("list the variants with allowedVariants"));
+        return Err(group
+            .span
+            .error("`combine: \"SelectiveMultiply\"` is not supported")
+            .help("list the variants with allowedVariants"));
     }
     let (mut code, mut states) = (text("code").map(str::to_owned), strings(group.typed("states")).collect::<Vec<_>>());
-    for name in text("loadFromProperties").map(str::to_owned).into_iter().chain(strings(group.typed("loadFromPropertiesCombine"))) {
+    for name in text("loadFromProperties")
+        .map(str::to_owned)
+        .into_iter()
+        .chain(strings(group.typed("loadFromPropertiesCombine")))
+    {
         let asset = qualify(&name, "game").replacen(':', ":worldproperties/", 1);
         let Some(source) = store.find(&asset) else {
-            warnings.push(Warning::missing(&group.span, format!("`{asset}` was not found, so its states are left out"), store.advice(&asset)));
+            warnings.push(Warning::missing(
+                &group.span,
+                format!("`{asset}` was not found, so its states are left out"),
+                store.advice(&asset),
+            ));
             continue;
         };
         let root = parse(&source?)?.root;
@@ -84,7 +102,13 @@ fn read_group(group: &Node, store: &Mod, warnings: &mut Vec<Warning>) -> Result<
 }
 
 /// Every variant of a file, in the game's order.
-pub fn expand(root: &Node, domain: &str, store: &Mod, patterns: &Patterns, warnings: &mut Vec<Warning>) -> Result<Vec<Variant>> {
+pub fn expand(
+    root: &Node,
+    domain: &str,
+    store: &Mod,
+    patterns: &Patterns,
+    warnings: &mut Vec<Warning>,
+) -> Result<Vec<Variant>> {
     let code = root.typed("code").and_then(Node::text).unwrap_or("entity").to_lowercase();
     let bare = Variant { code: code.rsplit(':').next().unwrap_or(&code).to_owned(), states: Vec::new() };
     let Some(list) = root.typed("variantgroups") else { return Ok(vec![bare]) };
@@ -111,7 +135,11 @@ pub fn expand(root: &Node, domain: &str, store: &Mod, patterns: &Patterns, warni
         } else if group.added {
             variants.extend(group.states.iter().map(|state| with(&bare, group, state)));
         } else {
-            product = group.states.iter().flat_map(|state| product.iter().map(|variant| with(variant, group, state))).collect();
+            product = group
+                .states
+                .iter()
+                .flat_map(|state| product.iter().map(|variant| with(variant, group, state)))
+                .collect();
         }
     }
     variants.extend(product);
@@ -122,10 +150,13 @@ pub fn expand(root: &Node, domain: &str, store: &Mod, patterns: &Patterns, warni
         })
     };
     let [skipped, allowed] = ["skipVariants", "allowedVariants"].map(|key| {
-        root.typed(key).filter(|list| !list.is_null()).map(|list| strings(Some(list)).map(|pattern| pattern.to_lowercase()).collect::<Vec<_>>())
+        root.typed(key)
+            .filter(|list| !list.is_null())
+            .map(|list| strings(Some(list)).map(|pattern| pattern.to_lowercase()).collect::<Vec<_>>())
     });
     variants.retain(|variant| {
-        !skipped.as_ref().is_some_and(|list| listed(list, variant)) && allowed.as_ref().is_none_or(|list| listed(list, variant))
+        !skipped.as_ref().is_some_and(|list| listed(list, variant))
+            && allowed.as_ref().is_none_or(|list| listed(list, variant))
     });
     Ok(if variants.is_empty() { vec![bare] } else { variants })
 }

@@ -20,8 +20,18 @@ const BEHAVIORS: &str = "activitydriven aimingaccuracy antlergrowth attachable b
     seraphinventory taskai temporalStabilityAffected tiredness villagerinventory writingsurface";
 
 const ROOT_KEYS: [&str; 12] = [
-    "hitboxSize", "collisionBoxSize", "selectionBoxSize", "habitat", "canClimb", "canClimbAnywhere", "climbTouchDistance",
-    "knockbackResistance", "fallDamageMultiplier", "attributes", "behaviorConfigs", "variantgroups",
+    "hitboxSize",
+    "collisionBoxSize",
+    "selectionBoxSize",
+    "habitat",
+    "canClimb",
+    "canClimbAnywhere",
+    "climbTouchDistance",
+    "knockbackResistance",
+    "fallDamageMultiplier",
+    "attributes",
+    "behaviorConfigs",
+    "variantgroups",
 ];
 
 #[derive(Clone, Debug)]
@@ -46,7 +56,14 @@ enum Repair {
 
 impl Warning {
     pub(super) fn new(span: &Span, message: String, fix: impl fmt::Display) -> Self {
-        Self { file: span.source.label.clone(), line: span.line(), message, fix: fix.to_string(), is_mistake: true, repair: None }
+        Self {
+            file: span.source.label.clone(),
+            line: span.line(),
+            message,
+            fix: fix.to_string(),
+            is_mistake: true,
+            repair: None,
+        }
     }
 
     pub(super) fn missing(span: &Span, message: String, fix: &str) -> Self {
@@ -98,7 +115,9 @@ impl EntityFile {
         match warning.repair.as_ref().ok_or_else(|| Error::new("this has to be fixed by hand"))? {
             Repair::Replace(span, text) => self.with_source(splice::replace(span, text)),
             Repair::Rename(span, word) => self.with_source(splice::replace_word(span, word)),
-            Repair::Move(span, parameter, value) => self.with_source(splice::replace(span, ""))?.set(variant, *parameter, *value, Scope::Shared),
+            Repair::Move(span, parameter, value) => {
+                self.with_source(splice::replace(span, ""))?.set(variant, *parameter, *value, Scope::Shared)
+            }
             Repair::Copy(side, parameter, value) => self.set_on(*side, variant, *parameter, *value, Scope::Shared),
         }
     }
@@ -145,13 +164,20 @@ impl Review<'_> {
             if entry.key.eq_ignore_ascii_case("fallDamage") {
                 let off = entry.node.flag() == Some(false) && root.typed("fallDamageMultiplier").is_none();
                 let quote = if entry.key_span.text().starts_with('"') { "\"" } else { "" };
-                let pair = Span { range: entry.key_span.range.start..entry.node.span.range.end, ..entry.key_span.clone() };
+                let pair =
+                    Span { range: entry.key_span.range.start..entry.node.span.range.end, ..entry.key_span.clone() };
                 let repair = match off {
                     true => Some(Repair::Replace(pair, format!("{quote}fallDamageMultiplier{quote}: 0"))),
                     false => splice::whole_entry(entry).map(|span| Repair::Replace(span, String::new())),
                 };
-                self.unread(entry, "the key is now `fallDamageMultiplier`, where 0 turns fall damage off".into(), repair);
-            } else if let Some(right) = misspelt(&entry.key, ROOT_KEYS).filter(|right| !right.eq_ignore_ascii_case(&entry.key)) {
+                self.unread(
+                    entry,
+                    "the key is now `fallDamageMultiplier`, where 0 turns fall damage off".into(),
+                    repair,
+                );
+            } else if let Some(right) =
+                misspelt(&entry.key, ROOT_KEYS).filter(|right| !right.eq_ignore_ascii_case(&entry.key))
+            {
                 self.rename(root, entry, right);
             }
         }
@@ -161,15 +187,25 @@ impl Review<'_> {
         let (root, served) = (&self.resolved.root, self.resolved.behaviors(Side::Server));
         let mut physics = served.iter().filter(|entry| physics_of(entry).is_some());
         if let (Some(first), Some(second)) = (physics.next(), physics.next()) {
-            let message = format!("`{}` and `{}` both move this entity; tickfall runs only the first", code_of(first), code_of(second));
+            let message = format!(
+                "`{}` and `{}` both move this entity; tickfall runs only the first",
+                code_of(first),
+                code_of(second)
+            );
             self.found.push(Warning::new(&second.span, message, "remove one of them"));
         } else if self.resolved.entity.behavior.is_none() {
             let span = root.typed("server").map_or(&root.span, |server| &server.span);
-            let foreign = served.iter().map(code_of).find(|code| code.contains(':') && code.to_lowercase().contains("physics"));
+            let foreign =
+                served.iter().map(code_of).find(|code| code.contains(':') && code.to_lowercase().contains("physics"));
             self.found.push(match foreign {
-                Some(code) => Warning::missing(span, format!("`{code}` is another mod's physics, which tickfall cannot run"), "see that mod"),
+                Some(code) => Warning::missing(
+                    span,
+                    format!("`{code}` is another mod's physics, which tickfall cannot run"),
+                    "see that mod",
+                ),
                 None => {
-                    let fix = "add `{ code: \"controlledphysics\" }` or `{ code: \"passivephysics\" }` to server.behaviors";
+                    let fix =
+                        "add `{ code: \"controlledphysics\" }` or `{ code: \"passivephysics\" }` to server.behaviors";
                     Warning::new(span, "the server has no physics behavior, so nothing moves this entity".into(), fix)
                 }
             });
@@ -187,7 +223,11 @@ impl Review<'_> {
                     self.found.push(warning.repaired_by(Some(Repair::Rename(code.span.clone(), right.to_owned()))));
                 }
                 None if *has_code => {}
-                None => self.found.push(Warning::new(&code.span, message, "check the spelling, or depend on the mod that has it")),
+                None => self.found.push(Warning::new(
+                    &code.span,
+                    message,
+                    "check the spelling, or depend on the mod that has it",
+                )),
             }
         }
     }
@@ -210,10 +250,16 @@ impl Review<'_> {
 
     fn keys(&mut self, behavior: Behavior, holder: &Node, place: Option<Place>) {
         for entry in holder.entries().iter().filter(|entry| plain_key(&entry.key).is_none()) {
-            let Some(written) = Parameter::ALL.into_iter().find(|known| known.key().eq_ignore_ascii_case(&entry.key)) else {
+            let Some(written) = Parameter::ALL.into_iter().find(|known| known.key().eq_ignore_ascii_case(&entry.key))
+            else {
                 if entry.key.eq_ignore_ascii_case("collisionYExtra") {
-                    self.unread(entry, "remove it".into(), splice::whole_entry(entry).map(|span| Repair::Replace(span, String::new())));
-                } else if let Some(right) = place.and_then(|_| misspelt(&entry.key, Parameter::ALL.map(Parameter::key))) {
+                    self.unread(
+                        entry,
+                        "remove it".into(),
+                        splice::whole_entry(entry).map(|span| Repair::Replace(span, String::new())),
+                    );
+                } else if let Some(right) = place.and_then(|_| misspelt(&entry.key, Parameter::ALL.map(Parameter::key)))
+                {
                     self.rename(holder, entry, right);
                 }
                 continue;
@@ -230,16 +276,19 @@ impl Review<'_> {
                     let message = format!("`{}` is not a number, so the game uses {}", entry.key, meant.row().default);
                     self.found.push(Warning::new(&entry.node.span, message, "write a plain number, with a point"));
                 } else if entry.node.text().is_some_and(|text| text.contains(',')) {
-                    let message = format!("the game drops the comma and reads {}", entry.node.number().unwrap_or_default());
+                    let message =
+                        format!("the game drops the comma and reads {}", entry.node.number().unwrap_or_default());
                     self.found.push(Warning::new(&entry.node.span, message, "write the number with a point"));
                 }
                 continue;
             }
             let free = self.resolved.setting(meant, self.resolved.side).is_none();
             let value = entry.node.number().filter(|value| free && meant.check(*value).is_ok());
-            let repair = splice::whole_entry(entry).zip(value).filter(|_| home.is_some()).map(|(span, value)| match place == home {
-                true => Repair::Rename(entry.key_span.clone(), key.to_owned()),
-                false => Repair::Move(span, meant, value),
+            let repair = splice::whole_entry(entry).zip(value).filter(|_| home.is_some()).map(|(span, value)| {
+                match place == home {
+                    true => Repair::Rename(entry.key_span.clone(), key.to_owned()),
+                    false => Repair::Move(span, meant, value),
+                }
             });
             let place_name = match home {
                 Some(Place::BehaviorEntry) => format!("on the {} entry", behavior.code()),
@@ -251,7 +300,10 @@ impl Review<'_> {
                     format!("{} ignores `{}` here; the key that it reads is `{key}`", behavior.code(), entry.key),
                     format!("write `{key}` {place_name}"),
                 ),
-                Some(_) => (format!("the game ignores `{}` here; it belongs {place_name}", entry.key), format!("move it {place_name}")),
+                Some(_) => (
+                    format!("the game ignores `{}` here; it belongs {place_name}", entry.key),
+                    format!("move it {place_name}"),
+                ),
             };
             self.found.push(Warning::new(&entry.key_span, message, fix).repaired_by(repair));
         }
@@ -264,8 +316,13 @@ impl Review<'_> {
             let (used, other) = (resolved.value(parameter, side), resolved.value(parameter, twin));
             if used.to_bits() != other.to_bits() {
                 let span = resolved.setting(parameter, twin).map_or(&entry.span, |setting| &setting.key_span);
-                let message = format!("{} is {other} on the {} but {used} on the {}", parameter.key(), twin.key(), side.key());
-                let warning = Warning::new(span, message, format!("make both {used}; the {}'s value moves the entity", side.key()));
+                let message =
+                    format!("{} is {other} on the {} but {used} on the {}", parameter.key(), twin.key(), side.key());
+                let warning = Warning::new(
+                    span,
+                    message,
+                    format!("make both {used}; the {}'s value moves the entity", side.key()),
+                );
                 self.found.push(warning.repaired_by(Some(Repair::Copy(twin, parameter, used))));
             }
         }
@@ -284,14 +341,26 @@ impl Review<'_> {
             }
             let boxes = &ROOT_KEYS[..2];
             let is_box = boxes.iter().any(|key| key.eq_ignore_ascii_case(plain));
-            let matters = is_box || plain.eq_ignore_ascii_case("behaviors") || in_physics || Parameter::ALL.iter().any(|known| known.key().eq_ignore_ascii_case(plain));
+            let matters = is_box
+                || plain.eq_ignore_ascii_case("behaviors")
+                || in_physics
+                || Parameter::ALL.iter().any(|known| known.key().eq_ignore_ascii_case(plain));
             let given = node.free(plain).is_some() || (is_box && boxes.iter().any(|key| node.free(key).is_some()));
             // One row for one variant is how a single variant is tuned, so only boxes and lists have to cover all.
-            let deliberate = !is_box && entry.node.entries().iter().all(|row| self.file.variants.iter().any(|variant| variant.code == row.key));
+            let deliberate = !is_box
+                && entry
+                    .node
+                    .entries()
+                    .iter()
+                    .all(|row| self.file.variants.iter().any(|variant| variant.code == row.key));
             if matters && !given && !deliberate {
                 let code = &self.resolved.entity.code;
                 let message = format!("no pattern in `{}` matches `{code}`, so it gets the default {plain}", entry.key);
-                self.found.push(Warning::new(&entry.key_span, message, "add a pattern for it, or end the table with `*`"));
+                self.found.push(Warning::new(
+                    &entry.key_span,
+                    message,
+                    "add a pattern for it, or end the table with `*`",
+                ));
             }
         }
     }

@@ -23,14 +23,18 @@ pub enum Scope {
 /// Where a behavior reads `parameter`, or what to write instead.
 pub fn place_for(parameter: Parameter, behavior: Option<Behavior>) -> Result<Place> {
     let behavior = behavior.ok_or_else(|| {
-        Error::new("this entity has no physics behavior that tickfall knows").help("add controlledphysics or passivephysics to server.behaviors")
+        Error::new("this entity has no physics behavior that tickfall knows")
+            .help("add controlledphysics or passivephysics to server.behaviors")
     })?;
     parameter.place(behavior).ok_or_else(|| {
         let error = Error::new(format!("the game ignores {} on an entity with {}", parameter.key(), behavior.code()));
         match parameter {
             Parameter::AirDragFactor => error.help("its key is airDragFallingFactor"),
             Parameter::AirDragFallingFactor => error.help("its key is airDragFactor"),
-            _ => error.help(format!("it reads {}", Parameter::of(behavior).map(Parameter::key).collect::<Vec<_>>().join(", "))),
+            _ => error.help(format!(
+                "it reads {}",
+                Parameter::of(behavior).map(Parameter::key).collect::<Vec<_>>().join(", ")
+            )),
         }
     })
 }
@@ -48,7 +52,14 @@ impl EntityFile {
         }
     }
 
-    pub(super) fn set_on(&self, side: Side, variant: usize, parameter: Parameter, value: f64, scope: Scope) -> Result<Self> {
+    pub(super) fn set_on(
+        &self,
+        side: Side,
+        variant: usize,
+        parameter: Parameter,
+        value: f64,
+        scope: Scope,
+    ) -> Result<Self> {
         let before = self.resolve(variant);
         if before.value(parameter, side) == value {
             return Ok(self.clone());
@@ -57,7 +68,9 @@ impl EntityFile {
             let after = file.resolve(variant);
             let wanted = |each: Parameter| if each == parameter { value } else { before.value(each, side) };
             after.entity.behavior == before.entity.behavior
-                && Parameter::ALL.into_iter().all(|each| after.value(each, side).total_cmp(&wanted(each)).is_eq() || after.value(each, side) == wanted(each))
+                && Parameter::ALL.into_iter().all(|each| {
+                    after.value(each, side).total_cmp(&wanted(each)).is_eq() || after.value(each, side) == wanted(each)
+                })
                 && (scope == Scope::Shared || self.others_changed_in(file, variant).is_empty())
         };
         let ways = self.ways_to_write(&before, side, parameter, &value.to_string());
@@ -69,7 +82,8 @@ impl EntityFile {
 
     /// Edited texts that may give the value, the neatest first.
     fn ways_to_write(&self, resolved: &Resolved, side: Side, parameter: Parameter, value: &str) -> Vec<Arc<Source>> {
-        let (key, table_key, code) = (parameter.key(), format!("{}ByType", parameter.key()), resolved.entity.code.as_str());
+        let (key, table_key, code) =
+            (parameter.key(), format!("{}ByType", parameter.key()), resolved.entity.code.as_str());
         let old = resolved.setting(parameter, side).map(|entry| splice::replace_word(&entry.node.span, value));
         // Each object that could take the key, with the keys that lead from it to the right place.
         let mut holders: Vec<(&Node, &[&str])> = Vec::new();
@@ -88,7 +102,8 @@ impl EntityFile {
             }
         }
         let plain = holders.iter().filter(|(holder, path)| !path.is_empty() || holder.free(key).is_none());
-        let plain = plain.map(|(holder, path)| splice::insert(&holder.span, &[path, &[key][..]].concat(), value, false));
+        let plain =
+            plain.map(|(holder, path)| splice::insert(&holder.span, &[path, &[key][..]].concat(), value, false));
         let by_type = holders.iter().map(|(holder, path)| match holder.exact(&table_key).filter(|_| path.is_empty()) {
             Some(table) => splice::insert(&table.node.span, &[code], value, true),
             None => splice::insert(&holder.span, &[path, &[&table_key, code][..]].concat(), value, false),
@@ -103,9 +118,12 @@ impl EntityFile {
     fn others_changed_in(&self, edited: &Self, variant: usize) -> Vec<String> {
         let values = |file: &Self, at| {
             let resolved = file.resolve(at);
-            [Side::Server, Side::Client].map(|side| Parameter::ALL.map(|parameter| resolved.value(parameter, side).to_bits()))
+            [Side::Server, Side::Client]
+                .map(|side| Parameter::ALL.map(|parameter| resolved.value(parameter, side).to_bits()))
         };
-        let same_place = |at: &usize| *at != variant && edited.variants.get(*at).is_some_and(|now| now.code == self.variants[*at].code);
+        let same_place = |at: &usize| {
+            *at != variant && edited.variants.get(*at).is_some_and(|now| now.code == self.variants[*at].code)
+        };
         let changed = (0..self.variants.len()).filter(same_place).filter(|&at| values(self, at) != values(edited, at));
         changed.map(|at| self.variants[at].code.clone()).collect()
     }
@@ -120,7 +138,9 @@ impl EntityFile {
     /// What to say about each parent or patch that holds an edited value.
     pub fn other_files_edited(&self) -> Vec<String> {
         let others = self.sources[1..].iter().filter(|source| source.is_edited());
-        others.map(|source| format!("the value is written in {}, which may serve other entities too", source.label)).collect()
+        others
+            .map(|source| format!("the value is written in {}, which may serve other entities too", source.label))
+            .collect()
     }
 
     pub fn edited_sources(&self) -> impl Iterator<Item = &Arc<Source>> {
@@ -138,7 +158,8 @@ impl EntityFile {
 
     /// The edits as a file for a mod's `patches` folder.
     pub fn to_patch(&self) -> Result<String> {
-        let operations: Vec<Vec<Value>> = self.edited_sources().map(|source| patch::operations_for(source)).collect::<Result<_>>()?;
+        let operations: Vec<Vec<Value>> =
+            self.edited_sources().map(|source| patch::operations_for(source)).collect::<Result<_>>()?;
         let lines: Vec<String> = operations.concat().iter().map(|operation| format!("  {operation}")).collect();
         Ok(format!("[\n{}\n]\n", lines.join(",\n")))
     }

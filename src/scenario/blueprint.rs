@@ -71,7 +71,12 @@ impl Entities {
         self.resolve(entity.to_string(), variant, |text| EntityFile::from_text("entity", text)).map_err(unplaced)
     }
 
-    fn resolve(&mut self, key: String, variant: Option<&str>, open: impl Fn(&str) -> Result<EntityFile>) -> Result<Arc<EntityType>> {
+    fn resolve(
+        &mut self,
+        key: String,
+        variant: Option<&str>,
+        open: impl Fn(&str) -> Result<EntityFile>,
+    ) -> Result<Arc<EntityType>> {
         let key = (key, variant.map(str::to_owned));
         if let Some(entity) = self.known.get(&key) {
             return Ok(entity.clone());
@@ -80,7 +85,9 @@ impl Entities {
         let resolved = file.resolve(file.variant(variant)?);
         let entity = Arc::new(resolved.checked()?.clone());
         let warnings = file.warnings(&resolved).into_iter();
-        self.notices.extend(warnings.map(|warning| format!("the entity `{}`: {}; {}", entity.code, warning.message, warning.fix)));
+        self.notices.extend(
+            warnings.map(|warning| format!("the entity `{}`: {}; {}", entity.code, warning.message, warning.fix)),
+        );
         self.known.insert(key, entity.clone());
         Ok(entity)
     }
@@ -93,7 +100,8 @@ impl Blueprint {
             return Err(Error::new("a name must be from 1 to 200 bytes long")).at("name");
         }
         optional("count", spawn.count.map(f64::from), 0.0..=MAX_BODIES as f64)?;
-        let launched = spawn.launch.as_ref().map(|launch| launch.kind(game)).transpose().at("preset").at("launch")?.flatten();
+        let launched =
+            spawn.launch.as_ref().map(|launch| launch.kind(game)).transpose().at("preset").at("launch")?.flatten();
         let kind = spawn.kind.as_deref().or(launched);
         let mut species = match game {
             Game::Minecraft(version) => minecraft_species(spawn, kind, version.rules())?,
@@ -166,12 +174,15 @@ impl Blueprint {
     /// A body's first position, in arena coordinates, and velocity.
     pub fn start(&self, seed: u64, index: u32) -> (DVec3, DVec3) {
         let stream = |purpose| Stream::new(mix(seed, purpose), self.key(index));
-        let feet = if self.scatter == DVec3::ZERO { self.position } else { self.position + stream(0).offset(self.scatter) };
+        let feet =
+            if self.scatter == DVec3::ZERO { self.position } else { self.position + stream(0).offset(self.scatter) };
         self.launcher.as_ref().map_or((feet, self.velocity), |launcher| launcher.fire(feet, || stream(1)))
     }
 
     pub(super) fn wall_notice(&self, arena: &Arena) -> Option<String> {
-        let inside = self.species.is_mob() && self.scatter == DVec3::ZERO && !is_free(arena, &self.species.hitbox().at(self.position).grow(-1e-3));
+        let inside = self.species.is_mob()
+            && self.scatter == DVec3::ZERO
+            && !is_free(arena, &self.species.hitbox().at(self.position).grow(-1e-3));
         inside.then(|| format!("`{}` starts inside a block, which neither game pushes it out of", self.name))
     }
 }
@@ -182,7 +193,8 @@ impl Species {
     }
 
     pub fn is_missile(&self) -> bool {
-        matches!(self, Self::Projectile { .. }) || matches!(self, Self::Passive { entity, .. } if entity.class.is_missile())
+        matches!(self, Self::Projectile { .. })
+            || matches!(self, Self::Passive { entity, .. } if entity.class.is_missile())
     }
 
     /// As it was at the spawn.
@@ -228,25 +240,39 @@ impl Species {
 }
 
 fn minecraft_species(spawn: &Spawn, kind: Option<&str>, rules: &'static Rules) -> Checked<Species> {
-    refuse("a Minecraft body", &[("entity", spawn.entity.is_some()), ("file", spawn.file.is_some()), ("variant", spawn.variant.is_some())])?;
+    refuse(
+        "a Minecraft body",
+        &[("entity", spawn.entity.is_some()), ("file", spawn.file.is_some()), ("variant", spawn.variant.is_some())],
+    )?;
     let kind = kind.ok_or_else(|| Error::new("this spawn has no `kind`").help("add one, such as kind: \"arrow\""))?;
     Ok(match Kind::named(kind).at("kind")? {
         Kind::Projectile(ProjectileKind::WindCharge) if !rules.wind_charges => {
-            return Err(Error::new("there are no wind charges before 1.21").help("use minecraft@1.21.1 or later")).at("rules");
+            return Err(Error::new("there are no wind charges before 1.21").help("use minecraft@1.21.1 or later"))
+                .at("rules");
         }
         Kind::Projectile(kind) => {
             let mut projectile = Projectile::new(rules, kind);
-            optional("gravity", spawn.gravity, -10.0..=10.0)?.into_iter().for_each(|gravity| projectile.set_gravity(gravity));
+            optional("gravity", spawn.gravity, -10.0..=10.0)?
+                .into_iter()
+                .for_each(|gravity| projectile.set_gravity(gravity));
             projectile.drag = optional("drag", spawn.drag, 0.0..=1.0)?.map_or(projectile.drag, |drag| drag as f32);
-            projectile.water_drag = optional("water_drag", spawn.water_drag, 0.0..=1.0)?.map_or(projectile.water_drag, |drag| drag as f32);
+            projectile.water_drag =
+                optional("water_drag", spawn.water_drag, 0.0..=1.0)?.map_or(projectile.water_drag, |drag| drag as f32);
             projectile.order = spawn.order.unwrap_or(projectile.order);
             let power = spawn.power.filter(|level| *level > 0).map_or(0.0, |level| 0.5 * f64::from(level) + 0.5);
-            let damage = optional("damage", spawn.damage, 0.0..=1e6)?.or(kind.row().damage).map(|damage| damage + power);
-            Species::Projectile { projectile, damage, critical: false, punch: optional("punch", spawn.punch.map(f64::from), 0.0..=100.0)?.unwrap_or(0.0) as u8 }
+            let damage =
+                optional("damage", spawn.damage, 0.0..=1e6)?.or(kind.row().damage).map(|damage| damage + power);
+            Species::Projectile {
+                projectile,
+                damage,
+                critical: false,
+                punch: optional("punch", spawn.punch.map(f64::from), 0.0..=100.0)?.unwrap_or(0.0) as u8,
+            }
         }
         Kind::Object(kind) => Species::Object { rules, kind, fuse: spawn.fuse.unwrap_or(80) },
         Kind::Living(mob) => {
-            let (given, effects) = (spawn.attributes.as_deref().copied().unwrap_or_default(), spawn.effects.unwrap_or_default());
+            let (given, effects) =
+                (spawn.attributes.as_deref().copied().unwrap_or_default(), spawn.effects.unwrap_or_default());
             let limits = [
                 ("movement_speed", given.movement_speed, 0.0..=2.0),
                 ("step_height", given.step_height, 0.0..=10.0),
@@ -257,22 +283,35 @@ fn minecraft_species(spawn: &Spawn, kind: Option<&str>, rules: &'static Rules) -
                 ("fall_damage_multiplier", given.fall_damage_multiplier, 0.0..=100.0),
                 ("knockback_resistance", given.knockback_resistance, 0.0..=1.0),
             ];
-            limits.into_iter().try_for_each(|(key, value, range)| optional(key, value, range).map(drop)).at("attributes")?;
-            let levels = [effects.speed, effects.slowness, effects.jump_boost, effects.slow_falling, effects.levitation];
+            limits
+                .into_iter()
+                .try_for_each(|(key, value, range)| optional(key, value, range).map(drop))
+                .at("attributes")?;
+            let levels =
+                [effects.speed, effects.slowness, effects.jump_boost, effects.slow_falling, effects.levitation];
             levels.into_iter().try_for_each(|level| within("effects", level.into(), 0.0..=256.0).map(drop))?;
             Species::Living { rules, mob, attributes: Attributes::of(mob, rules, &given, effects) }
         }
     })
 }
 
-fn vintage_species(spawn: &Spawn, kind: Option<&str>, rules: vintage::Rules, entities: &mut Entities) -> Checked<Species> {
+fn vintage_species(
+    spawn: &Spawn,
+    kind: Option<&str>,
+    rules: vintage::Rules,
+    entities: &mut Entities,
+) -> Checked<Species> {
     let entity = match (&spawn.entity, kind) {
         (Some(entity), _) => {
             refuse("a spawn with its own entity", &[("kind", spawn.kind.is_some())])?;
             entities.inline(entity, spawn.variant.as_deref()).at("entity")?
         }
         (None, Some(kind)) => entities.resolve(kind.to_owned(), spawn.variant.as_deref(), built_in).at("kind")?,
-        (None, None) => return Err(Error::new("this spawn has no entity").help("give it `file`, `entity` or a built-in `kind` such as \"wolf\"").into()),
+        (None, None) => {
+            return Err(Error::new("this spawn has no entity")
+                .help("give it `file`, `entity` or a built-in `kind` such as \"wolf\"")
+                .into());
+        }
     };
     if rules.reads_air_drag_factor {
         Parameter::AirDragFactor.check(entity.parameters[Parameter::AirDragFactor]).at("entity")?;
@@ -280,19 +319,30 @@ fn vintage_species(spawn: &Spawn, kind: Option<&str>, rules: vintage::Rules, ent
     match entity.behavior {
         None => {
             let help = "add controlledphysics or passivephysics to server.behaviors";
-            Err(Error::new(format!("`{}` has no physics behavior that tickfall knows", entity.code)).help(help)).at("entity")
+            Err(Error::new(format!("`{}` has no physics behavior that tickfall knows", entity.code)).help(help))
+                .at("entity")
         }
         Some(entity_type::Behavior::Passive) => {
-            let density = optional("materialDensity", spawn.material_density, 0.001..=1e6)?.map(|density| density as f32);
-            Ok(Species::Passive { entity, density, damage: optional("damage", spawn.damage, 0.0..=1e6)?.unwrap_or(3.0) })
+            let density =
+                optional("materialDensity", spawn.material_density, 0.001..=1e6)?.map(|density| density as f32);
+            Ok(Species::Passive {
+                entity,
+                density,
+                damage: optional("damage", spawn.damage, 0.0..=1e6)?.unwrap_or(3.0),
+            })
         }
-        Some(_) => Ok(Species::Creature { rules, entity, walk_speed: optional("walkSpeed", spawn.walk_speed, 0.0..=999.0)?.unwrap_or(1.0) as f32 }),
+        Some(_) => Ok(Species::Creature {
+            rules,
+            entity,
+            walk_speed: optional("walkSpeed", spawn.walk_speed, 0.0..=999.0)?.unwrap_or(1.0) as f32,
+        }),
     }
 }
 
 /// A field that the kind would ignore is a mistake.
 fn refuse_unused(spawn: &Spawn, species: &Species) -> Checked<()> {
-    let family = if let Species::Projectile { projectile, .. } = species { Some(projectile.kind.row().family) } else { None };
+    let family =
+        if let Species::Projectile { projectile, .. } = species { Some(projectile.kind.row().family) } else { None };
     let (living, passive) = (matches!(species, Species::Living { .. }), matches!(species, Species::Passive { .. }));
     let (object, flies) = (matches!(species, Species::Object { .. }), family.is_some() || passive);
     let fields = [

@@ -38,7 +38,11 @@ pub struct Control {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(untagged, deny_unknown_fields, expecting = "write knockback as [x, y, z] for Vintage Story, or { strength, from: [x, z] } for Minecraft")]
+#[serde(
+    untagged,
+    deny_unknown_fields,
+    expecting = "write knockback as [x, y, z] for Vintage Story, or { strength, from: [x, z] } for Minecraft"
+)]
 pub enum Knockback {
     /// Vintage Story: added to the velocity.
     Velocity([f64; 3]),
@@ -59,11 +63,14 @@ impl Control {
             (None, _) => {}
             (Some(Knockback::Velocity(velocity)), false) => drop(vector("knockback", velocity, 50.0)?),
             (Some(Knockback::Hit { strength, from: [x, z] }), true) => {
-                within("strength", strength, 0.0..=100.0).and_then(|_| vector("from", [x, 0.0, z], 1e9)).at("knockback")?;
+                within("strength", strength, 0.0..=100.0)
+                    .and_then(|_| vector("from", [x, 0.0, z], 1e9))
+                    .at("knockback")?;
             }
             (Some(_), minecraft) => {
                 let form = if minecraft { "{ strength, from: [x, z] }" } else { "[x, y, z]" };
-                return Err(Error::new("this knockback is in the other game's form").help(format!("write {form}"))).at("knockback");
+                return Err(Error::new("this knockback is in the other game's form").help(format!("write {form}")))
+                    .at("knockback");
             }
         }
         if !game.is_minecraft() {
@@ -149,8 +156,12 @@ impl Behavior {
         optional("speed", self.speed, 0.0..=5.0)?;
         optional("interval", self.interval, 0.05..=3600.0)?;
         vector("goTo", self.go_to, 3e7)?;
-        if [self.wander.is_some(), self.go_to.is_some(), self.follow.is_some()].iter().filter(|given| **given).count() > 1 {
-            return Err(Error::new("a behavior can go only one way").help("keep one of `wander`, `goTo` and `follow`").into());
+        if [self.wander.is_some(), self.go_to.is_some(), self.follow.is_some()].iter().filter(|given| **given).count()
+            > 1
+        {
+            return Err(Error::new("a behavior can go only one way")
+                .help("keep one of `wander`, `goTo` and `follow`")
+                .into());
         }
         refuse("a mob that has nothing to shoot with", &[("shoot", self.shoot.is_some() && !can_shoot)])
     }

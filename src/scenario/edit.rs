@@ -16,18 +16,38 @@ use crate::vintage_story::parameter::Parameter;
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub enum Edit {
     Spawn(Box<Spawn>),
-    Remove { body: String },
+    Remove {
+        body: String,
+    },
     Fill(Fill),
     /// Sets a parameter of every Vintage Story body with this entity code.
-    Tune { code: String, parameter: Parameter, value: f64 },
+    Tune {
+        code: String,
+        parameter: Parameter,
+        value: f64,
+    },
     /// Replaces the entity of every Vintage Story body with this one's code.
-    Reload { entity: Arc<serde_json::Value> },
+    Reload {
+        entity: Arc<serde_json::Value>,
+    },
     /// Takes a mob over: its script and behaviour end, and these controls hold.
-    Steer { body: String, controls: Box<Control> },
-    Behave { body: String, behavior: Arc<Behavior> },
+    Steer {
+        body: String,
+        controls: Box<Control>,
+    },
+    Behave {
+        body: String,
+        behavior: Arc<Behavior>,
+    },
     /// A plain hit along a direction, by the body's own game's rule.
-    Shove { body: String, direction: [f64; 3] },
-    Wind { wind: [f64; 3], on: bool },
+    Shove {
+        body: String,
+        direction: [f64; 3],
+    },
+    Wind {
+        wind: [f64; 3],
+        on: bool,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -49,13 +69,23 @@ impl Edit {
             Self::Tune { parameter, value, .. } => parameter.check(*value).map(drop).at("tune"),
             Self::Reload { entity } => Entities::default().inline(entity, None).map(drop).at("reload"),
             Self::Steer { body, controls } => {
-                let game = if matches!(controls.knockback, Some(Knockback::Hit { .. })) { Game::MINECRAFT } else { Game::VINTAGE_STORY };
+                let game = if matches!(controls.knockback, Some(Knockback::Hit { .. })) {
+                    Game::MINECRAFT
+                } else {
+                    Game::VINTAGE_STORY
+                };
                 known(body).at("body").and_then(|()| controls.check(game)).at("steer")
             }
-            Self::Behave { body, behavior } => {
-                behavior.bodies_named().chain([body.as_str()]).try_for_each(known).at("body").and_then(|()| behavior.check(true)).at("behave")
+            Self::Behave { body, behavior } => behavior
+                .bodies_named()
+                .chain([body.as_str()])
+                .try_for_each(known)
+                .at("body")
+                .and_then(|()| behavior.check(true))
+                .at("behave"),
+            Self::Shove { body, direction } => {
+                known(body).at("body").and_then(|()| vector("direction", *direction, 1e9).map(drop)).at("shove")
             }
-            Self::Shove { body, direction } => known(body).at("body").and_then(|()| vector("direction", *direction, 1e9).map(drop)).at("shove"),
             Self::Wind { wind, .. } => vector("wind", *wind, 100.0).map(drop),
         }
     }

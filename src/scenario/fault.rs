@@ -48,7 +48,12 @@ pub fn within(key: &str, value: f64, range: RangeInclusive<f64>) -> Checked<f64>
         return Ok(value);
     }
     let shown = if value.abs() < 1e15 { value.to_string() } else { format!("{value:e}") };
-    Err(Error::new(format!("`{key}` is {shown}")).help(format!("use a number from {} to {}", range.start(), range.end()))).at(key)
+    Err(Error::new(format!("`{key}` is {shown}")).help(format!(
+        "use a number from {} to {}",
+        range.start(),
+        range.end()
+    )))
+    .at(key)
 }
 
 pub fn optional(key: &str, value: Option<f64>, range: RangeInclusive<f64>) -> Checked<Option<f64>> {

@@ -34,15 +34,25 @@ impl Game {
 
     /// The names of its launch presets.
     pub fn presets(self) -> Vec<&'static str> {
-        let Self::Minecraft(version) = self else { return vintage_story::launch::PRESETS.iter().map(|preset| preset.name).collect() };
-        minecraft::launch::PRESETS.iter().map(|preset| preset.name).filter(|name| *name != "wind_charge" || version.rules().wind_charges).collect()
+        let Self::Minecraft(version) = self else {
+            return vintage_story::launch::PRESETS.iter().map(|preset| preset.name).collect();
+        };
+        minecraft::launch::PRESETS
+            .iter()
+            .map(|preset| preset.name)
+            .filter(|name| *name != "wind_charge" || version.rules().wind_charges)
+            .collect()
     }
 
     /// For a release that is not itself a profile.
     pub fn notice(self) -> Option<String> {
         let Self::Minecraft(version) = self else { return None };
         let profile = version.profile();
-        let except = if profile.rules() == version.rules() { "" } else { ", but for the rules known to have changed between them" };
+        let except = if profile.rules() == version.rules() {
+            ""
+        } else {
+            ", but for the rules known to have changed between them"
+        };
         (profile != version).then(|| format!("Minecraft {version} takes the profile {profile}{except}"))
     }
 }
@@ -51,7 +61,8 @@ impl FromStr for Game {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let (game, version) = text.trim().split_once('@').map_or((text.trim(), None), |(game, version)| (game, Some(version)));
+        let (game, version) =
+            text.trim().split_once('@').map_or((text.trim(), None), |(game, version)| (game, Some(version)));
         match (game.to_ascii_lowercase().as_str(), version) {
             ("minecraft", None) => Ok(Self::MINECRAFT),
             ("minecraft", Some(version)) => Version::parse(version).map(Self::Minecraft),
@@ -59,7 +70,9 @@ impl FromStr for Game {
             ("vintagestory", Some(version)) if version.starts_with("1.22.") => Ok(Self::VINTAGE_STORY),
             ("vintagestory", Some("wiki")) => Ok(Self::VintageStory(Rules::WIKI)),
             ("vintagestory", Some(version)) => Err(Error::unknown("Vintage Story profile", version, ["1.22", "wiki"])),
-            _ if Version::parse(text).is_ok() => Err(Error::new(format!("`{text}` names no game")).help(format!("write minecraft@{text}"))),
+            _ if Version::parse(text).is_ok() => {
+                Err(Error::new(format!("`{text}` names no game")).help(format!("write minecraft@{text}")))
+            }
             _ => Err(Error::unknown("game", game, ["minecraft", "vintagestory"])),
         }
     }

@@ -85,7 +85,10 @@ impl LaunchSpec {
     }
 
     fn angles(&self) -> Checked<(f64, f64)> {
-        Ok((optional("yaw", self.yaw, -1e9..=1e9)?.unwrap_or(0.0), optional("pitch", self.pitch, -90.0..=90.0)?.unwrap_or(0.0)))
+        Ok((
+            optional("yaw", self.yaw, -1e9..=1e9)?.unwrap_or(0.0),
+            optional("pitch", self.pitch, -90.0..=90.0)?.unwrap_or(0.0),
+        ))
     }
 
     fn no_speed() -> Error {
@@ -99,12 +102,19 @@ impl LaunchSpec {
             Some("dispenser") => {
                 let sides = SIDES.into_iter().chain([("up", IVec3::Y), ("down", IVec3::NEG_Y)]);
                 let name = self.facing.as_deref().unwrap_or("north");
-                let facing = sides.clone().find(|side| side.0 == name).ok_or_else(|| Error::unknown("facing", name, sides.map(|side| side.0)));
+                let facing = sides
+                    .clone()
+                    .find(|side| side.0 == name)
+                    .ok_or_else(|| Error::unknown("facing", name, sides.map(|side| side.0)));
                 Launch::from_dispenser(rules, kind, facing.at("facing")?.1)
             }
             Some(name) => {
                 let preset = Preset::named(name).at("preset")?;
-                let mut launch = Launch::of(preset, rules, if self.sneaking == Some(true) { Pose::Crouching } else { Pose::Standing });
+                let mut launch = Launch::of(
+                    preset,
+                    rules,
+                    if self.sneaking == Some(true) { Pose::Crouching } else { Pose::Standing },
+                );
                 if let Some(target) = self.target.filter(|_| !preset.is_players()) {
                     launch.aim = Aim::At(Mark::standing_player(vector("target", target, 3e7)?));
                 }
@@ -120,7 +130,8 @@ impl LaunchSpec {
         if let Some(ticks) = self.charge_ticks {
             launch.speed = bow_speed(ticks).at("charge_ticks")?;
         }
-        launch.inherit(vector("shooter_velocity", self.shooter_velocity, 100.0)?, self.shooter_on_ground.unwrap_or(true));
+        launch
+            .inherit(vector("shooter_velocity", self.shooter_velocity, 100.0)?, self.shooter_on_ground.unwrap_or(true));
         let ((yaw, pitch), inaccuracy) = (self.angles()?, optional("inaccuracy", self.inaccuracy, 0.0..=1000.0)?);
         let speed = speed.map_or(launch.speed, |speed| speed as f32);
         Ok(Launch { yaw: yaw as f32, pitch: pitch as f32, speed, inaccuracy: inaccuracy.unwrap_or(0.0), ..launch })
@@ -137,7 +148,9 @@ impl LaunchSpec {
         ];
         refuse("a Vintage Story launch", &unused)?;
         let preset = self.preset.as_deref().map(vintage::Preset::named).transpose().at("preset")?;
-        let speed = optional("speed", self.speed, 0.0..=50.0)?.or(preset.map(|preset| preset.speed)).ok_or_else(Self::no_speed)?;
+        let speed = optional("speed", self.speed, 0.0..=50.0)?
+            .or(preset.map(|preset| preset.speed))
+            .ok_or_else(Self::no_speed)?;
         let (yaw, pitch) = self.angles()?;
         Ok(vintage::Launch { eye: preset.map_or(0.0, |_| vintage::EYE_HEIGHT), yaw, pitch, speed })
     }

@@ -87,12 +87,17 @@ impl BlockSpec {
 
     fn block(&self, name: &str) -> Checked<Block> {
         let boxes: Vec<Aabb> = self.boxes.iter().copied().map(Aabb::from_array).collect();
-        let fits = |part: &Aabb| part.min.cmpge(DVec3::NEG_ONE).all() && part.min.cmple(part.max).all() && part.max.cmple(DVec3::splat(2.0)).all();
+        let fits = |part: &Aabb| {
+            part.min.cmpge(DVec3::NEG_ONE).all()
+                && part.min.cmple(part.max).all()
+                && part.max.cmple(DVec3::splat(2.0)).all()
+        };
         if boxes.len() > 64 || !boxes.iter().all(fits) {
             let help = "write [x0, y0, z0, x1, y1, z1] in blocks, low corner first, at most a block outside the cell; 64 boxes at most";
             return Err(Error::new("a box is inside out or too large").help(help)).at("boxes");
         }
-        let number = |key, value, default, range| optional(key, value, range).map(|value| value.unwrap_or(default) as f32);
+        let number =
+            |key, value, default, range| optional(key, value, range).map(|value| value.unwrap_or(default) as f32);
         let vintage = VintageBlock {
             drag_multiplier: number("dragMultiplier", self.drag_multiplier, 1.0, 0.0..=2.0)?,
             walk_speed_multiplier: number("walkSpeedMultiplier", self.walk_speed_multiplier, 1.0, 0.0..=10.0)?,
@@ -110,9 +115,13 @@ impl ArenaSpec {
     pub(super) fn build(&self, folder: &Path, seed: u64, notices: &mut Vec<String>) -> Checked<Arena> {
         vector("wind", self.wind, 100.0)?;
         optional("creatureSwimSpeed", self.creature_swim_speed, 0.0..=100.0)?;
-        let chunks = |fill: &Fill| ((IVec3::from(fill.to).as_dvec3() - IVec3::from(fill.from).as_dvec3()).abs() / 16.0 + 1.0).element_product();
+        let chunks = |fill: &Fill| {
+            ((IVec3::from(fill.to).as_dvec3() - IVec3::from(fill.from).as_dvec3()).abs() / 16.0 + 1.0).element_product()
+        };
         if self.fill.len() > 1 && self.fill.iter().map(|fill| chunks(fill).min(4.2e6)).sum::<f64>() > MAX_FILL_WORK {
-            return Err(Error::new("the fills together cover more than the limit of 20 million chunks").help("use fewer or smaller boxes")).at("fill");
+            return Err(Error::new("the fills together cover more than the limit of 20 million chunks")
+                .help("use fewer or smaller boxes"))
+            .at("fill");
         }
         let mut arena = Arena::default();
         for (name, block) in &self.blocks {
@@ -148,7 +157,8 @@ impl ArenaSpec {
             blocks.entry(block.name.to_string()).or_insert_with(|| BlockSpec::slab(1.0));
         }
         let regions = arena.merged().into_iter();
-        let fill = regions.map(|(low, high, id)| Fill::new(low, high, &*arena.palette()[usize::from(id)].name)).collect();
+        let fill =
+            regions.map(|(low, high, id)| Fill::new(low, high, &*arena.palette()[usize::from(id)].name)).collect();
         Self { blocks, terrain: None, builds: Vec::new(), fill, ..self.clone() }
     }
 

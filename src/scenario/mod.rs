@@ -28,7 +28,7 @@ pub use launch::{LaunchSpec, Launcher};
 pub use layout::{ArenaSpec, BlockSpec, BuildSpec, Fill};
 pub use read::is_scenario;
 pub use spawn::Spawn;
-pub use spec::{CameraKey, Caption, FORMAT, Label, Spec};
+pub use spec::{CameraKey, Caption, FORMAT, Label, Models, Spec};
 pub use terrain::TerrainSpec;
 
 use crate::arena::Arena;
@@ -76,13 +76,16 @@ impl Scenario {
     /// A built-in example, by the name that `tickfall examples` lists.
     pub fn example(name: &str) -> Result<Self> {
         let found = EXAMPLES.iter().find(|example| example.name == name);
-        Self::parse(found.ok_or_else(|| Error::unknown("example", name, EXAMPLES.iter().map(|example| example.name)))?.text)
+        Self::parse(
+            found.ok_or_else(|| Error::unknown("example", name, EXAMPLES.iter().map(|example| example.name)))?.text,
+        )
     }
 
     /// The scenario or build at `path`, or the example of that name if there is no such file.
     pub(crate) fn find(path: &Path) -> Result<Self> {
         match path.to_str().filter(|name| !path.is_file() && !name.contains(['.', '/', '\\'])) {
-            Some(name) => Self::example(name).map_err(|error| Error { message: format!("there is no file or example `{name}`"), ..error }),
+            Some(name) => Self::example(name)
+                .map_err(|error| Error { message: format!("there is no file or example `{name}`"), ..error }),
             None if builds::is_build(path) => Self::of_build(path),
             None => Self::load(path),
         }
@@ -119,7 +122,8 @@ impl Scenario {
         spec.check_presentation()?;
         let mut notices = Vec::new();
         let arena = spec.arena.build(folder, spec.seed, &mut notices).at("arena")?;
-        let mut loader = Loader { folder, files: HashMap::new(), entity_files: Vec::new(), notices, models: &mut spec.models };
+        let mut loader =
+            Loader { folder, files: HashMap::new(), entity_files: Vec::new(), notices, models: &mut spec.models };
         let (mut entities, mut cast) = (Entities::default(), Cast::default());
         let mut prepare = |spawn: &mut Spawn| -> Checked<_> {
             loader.inline(spawn)?;
@@ -197,7 +201,9 @@ impl Cast {
             return Err(Error::new("the scenario spawns more than the limit of 2,000,000 bodies")).at("count");
         }
         match self.names.insert(blueprint.name.clone(), blueprint.count) {
-            Some(_) => Err(Error::new(format!("two spawns are named `{}`", blueprint.name)).help("rename one")).at("name"),
+            Some(_) => {
+                Err(Error::new(format!("two spawns are named `{}`", blueprint.name)).help("rename one")).at("name")
+            }
             None => Ok(()),
         }
     }

@@ -18,7 +18,9 @@ pub fn scenario(text: &str, folder: &Path) -> Result<Scenario> {
         let line = line_of(text, fault.path.iter().rev());
         match fault.error {
             // A file that could not be opened is this line's fault; one with a mistake inside names its own line.
-            Error { file: Some(file), line: None, message, help } => Error { file: None, line, message: format!("{file}: {message}"), help },
+            Error { file: Some(file), line: None, message, help } => {
+                Error { file: None, line, message: format!("{file}: {message}"), help }
+            }
             error => line.into_iter().fold(error, Error::at_line),
         }
     })
@@ -31,8 +33,13 @@ fn tree(text: &str) -> Option<mods::Node> {
 /// Tells a scenario from an entity file, even one that does not parse.
 pub fn is_scenario(path: &Path) -> bool {
     let Ok(text) = crate::files::read_text(path, super::MAX_FILE_BYTES) else { return true };
-    let has_key = |key: &str| text.match_indices(key).any(|(at, _)| text[at + key.len()..].trim_start_matches(['"', '\'', ' ']).starts_with(':'));
-    let first = |keys: &[&str]| keys.iter().filter(|key| has_key(key)).filter_map(|key| text.find(key)).min().unwrap_or(usize::MAX);
+    let has_key = |key: &str| {
+        text.match_indices(key)
+            .any(|(at, _)| text[at + key.len()..].trim_start_matches(['"', '\'', ' ']).starts_with(':'))
+    };
+    let first = |keys: &[&str]| {
+        keys.iter().filter(|key| has_key(key)).filter_map(|key| text.find(key)).min().unwrap_or(usize::MAX)
+    };
     match (text.len() < 1 << 20).then(|| tree(&text)).flatten() {
         Some(root) => ["format", "arena", "spawn", "seconds"].iter().any(|key| root.exact(key).is_some()),
         None => first(&["format", "seconds", "arena"]) <= first(&["code", "class"]),
@@ -54,7 +61,8 @@ fn check_format(text: &str, format: f64) -> Result<()> {
     let error = if format == f64::from(FORMAT) {
         return Ok(());
     } else if format > f64::from(FORMAT) {
-        Error::new(format!("this scenario has format {format}, and this tickfall reads only format {FORMAT}")).help("install a newer tickfall")
+        Error::new(format!("this scenario has format {format}, and this tickfall reads only format {FORMAT}"))
+            .help("install a newer tickfall")
     } else {
         Error::new(format!("there is no format {format}")).help(format!("write format: {FORMAT}"))
     };
@@ -67,7 +75,9 @@ fn check_depth(text: &str) -> Result<()> {
     while let Some(&byte) = bytes.get(at) {
         match byte {
             b'[' | b'{' if depth == MAX_DEPTH => {
-                return Err(Error::new(format!("nested deeper than the limit of {MAX_DEPTH}")).at_line(line_at(text, at)));
+                return Err(
+                    Error::new(format!("nested deeper than the limit of {MAX_DEPTH}")).at_line(line_at(text, at))
+                );
             }
             b'[' | b'{' => depth += 1,
             b']' | b'}' => depth = depth.saturating_sub(1),
@@ -88,7 +98,9 @@ fn check_depth(text: &str) -> Result<()> {
 fn explain(text: &str, cause: &json5::Error) -> Error {
     let root = tree(text);
     // A newer format may have keys that this one lacks, and that is then the real cause.
-    if let Some(Err(error)) = root.as_ref().and_then(|root| root.exact("format")?.node.number()).map(|format| check_format(text, format)) {
+    if let Some(Err(error)) =
+        root.as_ref().and_then(|root| root.exact("format")?.node.number()).map(|format| check_format(text, format))
+    {
         return error;
     }
     let said = cause.to_string();
@@ -98,17 +110,33 @@ fn explain(text: &str, cause: &json5::Error) -> Error {
     let error = match said.split_once(" `").map(|(start, _)| start) {
         _ if text.trim().is_empty() => Error::new("the file is empty").help("start from `tickfall examples showcase`"),
         _ if root.as_ref().is_some_and(|root| root.typed("code").is_some() && root.exact("format").is_none()) => {
-            Error::new("this is an entity file, not a scenario").help("open it with `tickfall FILE`, or measure it with `tickfall inspect FILE`")
+            Error::new("this is an entity file, not a scenario")
+                .help("open it with `tickfall FILE`, or measure it with `tickfall inspect FILE`")
         }
         Some("unknown field") => Error::unknown("key", quoted.next().unwrap_or_default(), quoted),
         Some("unknown variant") => Error::unknown("value", quoted.next().unwrap_or_default(), quoted),
-        Some("missing field") => Error::new(format!("the key `{}` is missing", quoted.next().unwrap_or_default())).help("add it"),
-        Some("duplicate field") => Error::new(format!("the key `{}` is given twice", quoted.next().unwrap_or_default())).help("keep one"),
-        _ if text.lines().nth(line - 1).is_some_and(|line| line.contains(['“', '”', '‘', '’'])) => Error::new(said).help("use straight quotes, not curly ones"),
-        _ if cause.code().is_some() => Error::new(said).help("a scenario is JSON5: look for a missing comma, quote or bracket here or just above"),
+        Some("missing field") => {
+            Error::new(format!("the key `{}` is missing", quoted.next().unwrap_or_default())).help("add it")
+        }
+        Some("duplicate field") => {
+            Error::new(format!("the key `{}` is given twice", quoted.next().unwrap_or_default())).help("keep one")
+        }
+        _ if text.lines().nth(line - 1).is_some_and(|line| line.contains(['“', '”', '‘', '’'])) => {
+            Error::new(said).help("use straight quotes, not curly ones")
+        }
+        _ if cause.code().is_some() => {
+            Error::new(said).help("a scenario is JSON5: look for a missing comma, quote or bracket here or just above")
+        }
         _ => {
-            let plain = [("f64", "a number"), ("u32", "a whole number, 0 or more"), ("u64", "a whole number, 0 or more"), ("i32", "a whole number")];
-            Error::new(plain.iter().fold(said.to_owned(), |said, (name, words)| said.replace(&format!("expected {name}"), &format!("expected {words}"))))
+            let plain = [
+                ("f64", "a number"),
+                ("u32", "a whole number, 0 or more"),
+                ("u64", "a whole number, 0 or more"),
+                ("i32", "a whole number"),
+            ];
+            Error::new(plain.iter().fold(said.to_owned(), |said, (name, words)| {
+                said.replace(&format!("expected {name}"), &format!("expected {words}"))
+            }))
         }
     };
     error.at_line(line)

@@ -82,7 +82,7 @@ impl Default for Spec {
 }
 
 /// Where the camera is at a step. It moves smoothly between keys.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct CameraKey {
     #[serde(default)]
@@ -134,7 +134,10 @@ impl Spec {
         }
         for (code, model) in &self.models {
             let points = model.iter().flat_map(|cuboid| cuboid.edges.iter().chain([&cuboid.corner]));
-            points.map(|point| point.map(f64::from)).try_for_each(|point| vector(code, point, 1e3).map(drop)).at("models")?;
+            points
+                .map(|point| point.map(f64::from))
+                .try_for_each(|point| vector(code, point, 1e3).map(drop))
+                .at("models")?;
         }
         self.camera.sort_by_key(|key| key.step);
         self.hashes.sort();

@@ -22,7 +22,8 @@ pub struct TerrainSpec {
 
 /// Smooth noise in `[0, 1)`, with one bump per unit.
 fn noise(seed: u64, x: f64, z: f64) -> f64 {
-    let corner = |dx, dz| (mix(mix(seed, (floor(x) + dx) as u64), (floor(z) + dz) as u64) >> 11) as f64 / (1u64 << 53) as f64;
+    let corner =
+        |dx, dz| (mix(mix(seed, (floor(x) + dx) as u64), (floor(z) + dz) as u64) >> 11) as f64 / (1u64 << 53) as f64;
     let blend = |a: f64, b: f64, at: f64| a + (b - a) * smooth(at - f64::from(floor(at)));
     blend(blend(corner(0, 0), corner(1, 0), x), blend(corner(0, 1), corner(1, 1), x), z)
 }

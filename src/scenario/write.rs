@@ -22,7 +22,8 @@ fn drop_unset(value: &mut Value) {
             if key != "entity" {
                 drop_unset(field);
             }
-            let empty_table = matches!(key.as_str(), "blocks" | "models") && field.as_object().is_some_and(|table| table.is_empty());
+            let empty_table =
+                matches!(key.as_str(), "blocks" | "models") && field.as_object().is_some_and(|table| table.is_empty());
             !(field.is_null() || empty_table || field.as_array().is_some_and(Vec::is_empty))
         }),
         _ => {}
@@ -34,7 +35,8 @@ fn write(value: &Value, depth: usize, text: &mut String) {
     match value {
         Value::Object(fields) if depth < 3 && !fields.is_empty() => {
             for (at, (key, field)) in fields.iter().enumerate() {
-                *text += &format!("{}{}{}: ", if at == 0 { '{' } else { ',' }, indent(depth + 1), Value::from(key.as_str()));
+                *text +=
+                    &format!("{}{}{}: ", if at == 0 { '{' } else { ',' }, indent(depth + 1), Value::from(key.as_str()));
                 write(field, depth + 1, text);
             }
             *text += &(indent(depth) + "}");

@@ -45,7 +45,9 @@ impl Sim {
             Edit::Reload { entity } => {
                 let new = self.entities.inline(entity, None)?;
                 // A body cannot change its clock or its sort in mid-flight.
-                self.retune(&new.code, |entity| *entity = if entity.behavior == new.behavior { EntityType::clone(&new) } else { entity.clone() });
+                self.retune(&new.code, |entity| {
+                    *entity = if entity.behavior == new.behavior { EntityType::clone(&new) } else { entity.clone() }
+                });
             }
             Edit::Steer { body, controls: control } => self.each_mob(body, |pilot, controls, mut steering, _| {
                 if pilot.dismiss() {
@@ -60,10 +62,13 @@ impl Sim {
                 pilot.send(behavior.clone(), feet);
             }),
             Edit::Shove { body, direction: heading } => {
-                let (heading, mut members) = (direction(DVec3::from(*heading).with_y(0.0)), self.world.query::<Member>());
+                let (heading, mut members) =
+                    (direction(DVec3::from(*heading).with_y(0.0)), self.world.query::<Member>());
                 for (_, entity) in self.named(body) {
                     // As from a player's arm, which is above most creatures' feet.
-                    let shove = |mut member: super::hits::MemberItem| member.take(&Blow::plain(heading, member.feet() - heading + DVec3::Y * 0.5));
+                    let shove = |mut member: super::hits::MemberItem| {
+                        member.take(&Blow::plain(heading, member.feet() - heading + DVec3::Y * 0.5))
+                    };
                     members.get_mut(&mut self.world, entity).into_iter().for_each(shove);
                 }
             }
@@ -78,10 +83,13 @@ impl Sim {
     /// The living bodies that a name stands for, in spawn order.
     pub(super) fn named(&self, name: &str) -> Vec<(BodyId, Entity)> {
         let roster = self.world.resource::<Roster>();
-        let is_named = |entity| self.world.get::<Identity>(entity).is_some_and(|identity| *identity.blueprint.name == *name);
+        let is_named =
+            |entity| self.world.get::<Identity>(entity).is_some_and(|identity| *identity.blueprint.name == *name);
         match roster.ids(name) {
             Some(ids) => roster.among(ids).to_vec(),
-            None if name.contains('@') => roster.alive.iter().copied().filter(|(_, entity)| is_named(*entity)).collect(),
+            None if name.contains('@') => {
+                roster.alive.iter().copied().filter(|(_, entity)| is_named(*entity)).collect()
+            }
             None => Vec::new(),
         }
     }
@@ -108,13 +116,17 @@ impl Sim {
             }
         };
         let mut creatures = self.world.query::<(Entity, &Creature)>();
-        let tuned = creatures.iter(&self.world).filter(|(_, creature)| creature.entity.code == code).map(|(entity, creature)| {
-            let creature = Creature { entity: changed(&creature.entity), ..creature.clone() };
-            (entity, (creature.entity.hitbox(), Tuned::of(creature)))
-        });
+        let tuned = creatures.iter(&self.world).filter(|(_, creature)| creature.entity.code == code).map(
+            |(entity, creature)| {
+                let creature = Creature { entity: changed(&creature.entity), ..creature.clone() };
+                (entity, (creature.entity.hitbox(), Tuned::of(creature)))
+            },
+        );
         let tuned: Vec<_> = tuned.collect();
         self.world.insert_batch(tuned);
-        for (mut passive, mut hitbox) in self.world.query::<(&mut Passive, &mut crate::body::Hitbox)>().iter_mut(&mut self.world) {
+        for (mut passive, mut hitbox) in
+            self.world.query::<(&mut Passive, &mut crate::body::Hitbox)>().iter_mut(&mut self.world)
+        {
             if passive.entity.code == code {
                 let entity = changed(&passive.entity);
                 *hitbox = entity.hitbox();
@@ -126,7 +138,9 @@ impl Sim {
     /// Stuck arrows fall when their block goes, and players look again at their headroom.
     fn notice_new_blocks(&mut self) {
         let (Stage { arena, seed, step, .. }, world) = (self.stage().clone(), &mut self.world);
-        for (identity, mut projectile, position, mut velocity) in world.query::<(&Identity, &mut Projectile, &Position, &mut Velocity)>().iter_mut(world) {
+        for (identity, mut projectile, position, mut velocity) in
+            world.query::<(&Identity, &mut Projectile, &Position, &mut Velocity)>().iter_mut(world)
+        {
             projectile.loosen(&arena, position.0, &mut velocity.0, || identity.random(seed, step));
         }
         for (mut passive, position) in world.query::<(&mut Passive, &Position)>().iter_mut(world) {
@@ -139,5 +153,7 @@ impl Sim {
 /// Lets go of every key and vector, and keeps the heading and the gait.
 fn release(controls: &mut Controls, steering: Option<&mut Steering>) {
     *controls = Controls { yaw: controls.yaw, ..Controls::default() };
-    steering.into_iter().for_each(|steering| *steering = Steering { movespeed: steering.movespeed, ..Steering::default() });
+    steering
+        .into_iter()
+        .for_each(|steering| *steering = Steering { movespeed: steering.movespeed, ..Steering::default() });
 }

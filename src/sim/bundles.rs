@@ -102,7 +102,11 @@ pub type CreatureBody<C> = ((Steered, Clocked<C>), (Tuned, (CreatureParts, Effec
 impl Tuned {
     pub fn of(creature: Creature) -> Self {
         let values = &creature.entity.parameters;
-        let air = if creature.rules.reads_air_drag_factor { Parameter::AirDragFactor } else { Parameter::AirDragFallingFactor };
+        let air = if creature.rules.reads_air_drag_factor {
+            Parameter::AirDragFactor
+        } else {
+            Parameter::AirDragFallingFactor
+        };
         let drag_factors = DragFactors {
             ground: values[Parameter::GroundDragFactor],
             wall: values[Parameter::WallDragFactor],
@@ -113,7 +117,10 @@ impl Tuned {
             gravity_factor: GravityFactor(values[Parameter::GravityFactor]),
             step_height: StepHeight(values[Parameter::StepHeight] as f32),
             in_air: InAir { air_moving_strength: values[Parameter::AirMovingStrength] as f32 },
-            motion_drag: MotionDrag::new(if creature.entity.is_player() { Clock::PLAYER } else { Clock::SERVER }, &drag_factors),
+            motion_drag: MotionDrag::new(
+                if creature.entity.is_player() { Clock::PLAYER } else { Clock::SERVER },
+                &drag_factors,
+            ),
             drag_factors,
             creature,
         }
@@ -128,7 +135,8 @@ fn creature<C: Cadence>(blueprint: &Blueprint, tuned: &Tuned, position: DVec3) -
     let (contacts, input, wind, on_ground, in_liquid, knockback) = Default::default();
     let footing = Footing { fall_from: position.y, rise: 0.0, earlier_rise: 0.0, refusal: None };
     let steering = Steering { movespeed: tuned.creature.entity.usual_movespeed(), ..Steering::default() };
-    let parts = CreatureParts { contacts, footing, steering, input, wind, on_ground, in_liquid, gravity: Gravity, knockback };
+    let parts =
+        CreatureParts { contacts, footing, steering, input, wind, on_ground, in_liquid, gravity: Gravity, knockback };
     let (wind, on_ground, in_liquid, in_air, gravity, motion_drag, knockback) = Default::default();
     let effects = Effects { wind, on_ground, in_liquid, in_air, gravity, motion_drag, knockback };
     ((steered(blueprint, position - ORIGIN), Clocked::default()), (tuned.clone(), (parts, effects)))
@@ -169,7 +177,10 @@ impl Sim {
             &Species::Living { rules, mob, attributes } => self.spawn_each(blueprint, |common| {
                 let living = Living::new(rules, mob, attributes, common.position.0, on_ground, blueprint.sneak);
                 common.hitbox = living.mind.hitbox();
-                (steered(blueprint, common.position.0), LivingParts { living, step_height: StepHeight(attributes.step_height) })
+                (
+                    steered(blueprint, common.position.0),
+                    LivingParts { living, step_height: StepHeight(attributes.step_height) },
+                )
             }),
             Species::Creature { rules, entity, walk_speed } => {
                 let tuned = Tuned::of(Creature { entity: entity.clone(), rules: *rules, walk_speed: *walk_speed });
@@ -197,7 +208,13 @@ impl Sim {
             let (feet, velocity) = blueprint.start(seed, index);
             let position = if blueprint.game.is_minecraft() { feet } else { feet + ORIGIN };
             let mut common = Common {
-                identity: Identity { id: BodyId(first + index), blueprint: blueprint.clone(), index, born, period: period as u8 },
+                identity: Identity {
+                    id: BodyId(first + index),
+                    blueprint: blueprint.clone(),
+                    index,
+                    born,
+                    period: period as u8,
+                },
                 position: Position(position),
                 previous: Previous(position),
                 velocity: Velocity(velocity),

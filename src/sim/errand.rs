@@ -48,7 +48,8 @@ impl Pilot {
     }
 
     pub fn send(&mut self, behavior: Arc<Behavior>, home: DVec3) {
-        self.errand = Some(Box::new(Errand { goal: behavior.go_to.map(Into::into), behavior, home, restless_at: 0, mark: None }));
+        self.errand =
+            Some(Box::new(Errand { goal: behavior.go_to.map(Into::into), behavior, home, restless_at: 0, mark: None }));
     }
 
     /// Ends the script and the behaviour. Says whether there was either.
@@ -147,13 +148,16 @@ fn run_errand(mob: &mut PilotedItem, stage: &Stage) {
     let controls = &mut *mob.controls;
     // Like the games' mobs, it slows within a block of its goal.
     let pace = way.map_or(0.0, |way| way.length().clamp(0.5, 1.0));
-    if let Some(heading) = way.or(errand.mark.map(|mark| mark - feet)).filter(|heading| horizontal_squared(*heading) > 0.0 || free_to_rise) {
+    if let Some(heading) =
+        way.or(errand.mark.map(|mark| mark - feet)).filter(|heading| horizontal_squared(*heading) > 0.0 || free_to_rise)
+    {
         (controls.yaw, controls.pitch) = (yaw_of(heading), if free_to_rise { pitch_of(heading) } else { 0.0 });
     }
     (controls.forward, controls.strafe) = (pace, 0.0);
     if let Some(Living { mover, .. }) = mob.living {
         controls.forward *= errand.behavior.speed.unwrap_or(1.0);
-        controls.jump = (way.is_some() && mover.against_wall) || mover.immersion.water_depth > 0.4 || mover.immersion.in_lava;
+        controls.jump =
+            (way.is_some() && mover.against_wall) || mover.immersion.water_depth > 0.4 || mover.immersion.in_lava;
     } else if let Some((steering, speed)) = mob.steering.as_deref_mut().zip(errand.behavior.speed) {
         steering.movespeed = speed;
     }

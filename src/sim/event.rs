@@ -22,10 +22,15 @@ pub struct Event {
 pub enum Happening {
     /// A Vintage Story projectile sticks to whatever is near, so it has no one block.
     HitBlock(Option<BlockId>),
-    HitBody { victim: BodyId, damage: f64 },
+    HitBody {
+        victim: BodyId,
+        damage: f64,
+    },
     Hurt(f64),
     FallDamage(f64),
-    Exploded { power: f32 },
+    Exploded {
+        power: f32,
+    },
 }
 
 #[derive(Default)]
@@ -80,7 +85,8 @@ impl Sim {
         if ids.is_empty() {
             return;
         }
-        let ended: Vec<_> = ids.iter().filter_map(|id| self.body(*id)).map(|body| (body.identity.clone(), body.state)).collect();
+        let ended: Vec<_> =
+            ids.iter().filter_map(|id| self.body(*id)).map(|body| (body.identity.clone(), body.state)).collect();
         self.departed.extend(ended);
         let mut roster = self.world.resource_mut::<Roster>();
         let gone: Vec<_> = roster.alive.extract_if(.., |(id, _)| ids.binary_search(id).is_ok()).collect();

@@ -81,7 +81,11 @@ impl MemberItem<'_, '_> {
     }
 
     fn eye(&self) -> f32 {
-        let own = self.living.as_ref().map(|living| living.mind.eye()).or(self.object.as_ref().map(|object| object.kind.eye()));
+        let own = self
+            .living
+            .as_ref()
+            .map(|living| living.mind.eye())
+            .or(self.object.as_ref().map(|object| object.kind.eye()));
         own.or(self.projectile.as_ref().map(|projectile| projectile.kind.eye())).unwrap_or(0.85 * self.hitbox.height)
     }
 
@@ -121,11 +125,17 @@ impl MemberItem<'_, '_> {
 impl<'s> Crowd<'_, 's> {
     /// Fills the grid with what projectiles can hit, and with `everything` else too for explosions.
     pub fn gather(&mut self, everything: bool) {
-        let members = self.members.iter_mut().filter(|member| everything || member.sort() != Sort::Loose).map(|member| {
-            let sort = member.sort();
-            let target = Target { id: member.identity.id, bounds: member.bounds(), feet: member.feet(), can_be_hurt: sort != Sort::Block };
-            Neighbour::new(target, member.entity, sort)
-        });
+        let members =
+            self.members.iter_mut().filter(|member| everything || member.sort() != Sort::Loose).map(|member| {
+                let sort = member.sort();
+                let target = Target {
+                    id: member.identity.id,
+                    bounds: member.bounds(),
+                    feet: member.feet(),
+                    can_be_hurt: sort != Sort::Block,
+                };
+                Neighbour::new(target, member.entity, sort)
+            });
         self.neighbours.rebuild(members);
         self.neighbours.solid = self.stage.entity_collisions;
     }
@@ -144,20 +154,31 @@ impl<'s> Crowd<'_, 's> {
     /// The effects of a Minecraft projectile's hit on everything but itself.
     pub fn land(&mut self, identity: &Identity, projectile: &Projectile, impact: &Impact) {
         let shooter = projectile.shooter.and_then(|id| self.member(id)).map(|member| member.feet());
-        if let (Struck::Body { id: victim, hurt }, &Species::Projectile { damage, critical, punch, .. }) = (impact.struck, &identity.blueprint.species) {
+        if let (Struck::Body { id: victim, hurt }, &Species::Projectile { damage, critical, punch, .. }) =
+            (impact.struck, &identity.blueprint.species)
+        {
             let (kind, is_player) = self.member(victim).map_or(("", false), |member| {
                 let mob = member.living.map(|living| living.mind.mob.id);
                 (mob.unwrap_or(""), mob == Some("player"))
             });
             let damage = damage.filter(|_| hurt).map(|damage| match projectile.kind {
-                ProjectileKind::Arrow => projectile.arrow_damage(impact, damage, critical, &mut identity.random(self.stage.seed, self.stage.step)),
+                ProjectileKind::Arrow => projectile.arrow_damage(
+                    impact,
+                    damage,
+                    critical,
+                    &mut identity.random(self.stage.seed, self.stage.step),
+                ),
                 ProjectileKind::Snowball if kind == "blaze" => damage.max(3.0),
                 _ => damage,
             });
             self.outbox.report(identity.id, impact.point, Happening::HitBody { victim, damage: damage.unwrap_or(0.0) });
             // Players ignore a hit that does no damage.
             if let Some(damage) = damage.filter(|damage| *damage > 0.0 || !is_player) {
-                self.hurt(victim, damage, Some(&Blow { punch, ..Blow::plain(impact.velocity, shooter.unwrap_or(impact.from)) }));
+                self.hurt(
+                    victim,
+                    damage,
+                    Some(&Blow { punch, ..Blow::plain(impact.velocity, shooter.unwrap_or(impact.from)) }),
+                );
             }
         }
         if let Some(owner) = projectile.shooter.filter(|_| projectile.kind == ProjectileKind::EnderPearl) {
@@ -181,7 +202,11 @@ impl<'s> Crowd<'_, 's> {
         let region = Aabb::between(explosion.centre, explosion.centre).grow(explosion.reach() + 1.0);
         for near in self.neighbours.in_order(&region, |near| near.target.id != source) {
             let Ok(mut member) = self.members.get_mut(near.entity) else { continue };
-            let Some((push, damage)) = explosion.strike(&self.stage.arena, near.target.feet, member.eye(), &near.target.bounds) else { continue };
+            let Some((push, damage)) =
+                explosion.strike(&self.stage.arena, near.target.feet, member.eye(), &near.target.bounds)
+            else {
+                continue;
+            };
             member.push(push);
             if damage > 0.0 && matches!(near.sort, Sort::Living | Sort::Creature) {
                 self.hurt(near.target.id, damage, None);

@@ -62,7 +62,12 @@ impl Sim {
         if let Some(Living { mover, mind }) = body.get::<Living>() {
             let Ledger { at_start, before_move, after_move, gravity } = mind.ledger;
             let gravity = DVec3::Y * gravity;
-            let parts = [("Input", before_move - at_start), ("Collision", after_move - before_move), ("Gravity", gravity), ("Drag", velocity - after_move - gravity)];
+            let parts = [
+                ("Input", before_move - at_start),
+                ("Collision", after_move - before_move),
+                ("Gravity", gravity),
+                ("Drag", velocity - after_move - gravity),
+            ];
             details.changes = parts.map(|(name, change)| (name, Some(change))).into();
             details.flags = vec![
                 ("on ground", mover.on_ground),

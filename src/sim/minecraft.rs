@@ -30,7 +30,10 @@ pub fn schedule() -> Schedule {
     schedule.add_systems((
         plan.in_set(TickSystems::Begin),
         (look_around::<Living>, steer::<Living>).chain().in_set(TickSystems::Control),
-        (move_mobs, move_objects, fly_projectiles).chain().run_if(|plan: Res<Plan>| !plan.in_turn).in_set(TickSystems::Move),
+        (move_mobs, move_objects, fly_projectiles)
+            .chain()
+            .run_if(|plan: Res<Plan>| !plan.in_turn)
+            .in_set(TickSystems::Move),
         tick_in_turn.run_if(|plan: Res<Plan>| plan.in_turn).in_set(TickSystems::Interact),
     ));
     schedule
@@ -57,9 +60,12 @@ fn plan(
     objects: Query<(&Identity, &Object)>,
     projectiles: Query<&Projectile>,
 ) {
-    let fuse_out = objects.iter().any(|(identity, object)| object.kind == ObjectKind::Tnt && identity.age(stage.step) >= object.fuse);
+    let fuse_out = objects
+        .iter()
+        .any(|(identity, object)| object.kind == ObjectKind::Tnt && identity.age(stage.step) >= object.fuse);
     let special = plan.has_had_special_projectiles && projectiles.iter().any(is_special);
-    let has_targets = || !mobs.is_empty() || !creatures.is_empty() || objects.iter().any(|(_, object)| object.kind.is_block());
+    let has_targets =
+        || !mobs.is_empty() || !creatures.is_empty() || objects.iter().any(|(_, object)| object.kind.is_block());
     let may_hit = || has_targets() && projectiles.iter().any(|projectile| projectile.phase == Phase::Flying);
     plan.may_explode = fuse_out || (special && projectiles.iter().any(|projectile| projectile.kind.explodes()));
     plan.in_turn = fuse_out || special || (stage.entity_collisions && (mobs.iter().len() > 1 || may_hit()));
@@ -74,19 +80,38 @@ struct Motion<'a> {
 
 impl<'a> Motion<'a> {
     #[inline(always)]
-    fn begin(identity: &'a Identity, position: &'a mut Mut<Position>, previous: &mut Mut<Previous>, velocity: &'a mut Mut<Velocity>) -> Self {
+    fn begin(
+        identity: &'a Identity,
+        position: &'a mut Mut<Position>,
+        previous: &mut Mut<Previous>,
+        velocity: &'a mut Mut<Velocity>,
+    ) -> Self {
         previous.bypass_change_detection().0 = position.0;
-        Self { identity, position: &mut position.bypass_change_detection().0, velocity: &mut velocity.bypass_change_detection().0 }
+        Self {
+            identity,
+            position: &mut position.bypass_change_detection().0,
+            velocity: &mut velocity.bypass_change_detection().0,
+        }
     }
 
     #[inline(always)]
-    fn walk(&mut self, stage: &Stage, outbox: &Outbox, living: &mut Living, (controls, step, pilot): (&Controls, &StepHeight, &mut Mut<Pilot>)) {
+    fn walk(
+        &mut self,
+        stage: &Stage,
+        outbox: &Outbox,
+        living: &mut Living,
+        (controls, step, pilot): (&Controls, &StepHeight, &mut Mut<Pilot>),
+    ) {
         if let Some(Knockback::Hit { strength, from: [x, z] }) = pilot.bypass_change_detection().knockback.take() {
             living.knock_back(self.velocity, strength, dvec3(x, 0.0, z));
         }
         let damage = living.tick(&stage.arena, controls, *step, self.position, self.velocity);
         if damage > 0.0 {
-            outbox.report(self.identity.id, *self.position + DVec3::Y * living.mover.bounds.size().y, Happening::FallDamage(damage));
+            outbox.report(
+                self.identity.id,
+                *self.position + DVec3::Y * living.mover.bounds.size().y,
+                Happening::FallDamage(damage),
+            );
         }
     }
 
@@ -99,7 +124,13 @@ impl<'a> Motion<'a> {
     }
 
     #[inline(always)]
-    fn fly(&mut self, stage: &Stage, outbox: &Outbox, projectile: &mut Projectile, targets: &(impl Targets + ?Sized)) -> Option<Impact> {
+    fn fly(
+        &mut self,
+        stage: &Stage,
+        outbox: &Outbox,
+        projectile: &mut Projectile,
+        targets: &(impl Targets + ?Sized),
+    ) -> Option<Impact> {
         let age = if targets.exist() { self.identity.age(stage.step) } else { 0 };
         let impact = projectile.tick(&stage.arena, targets, age, self.position, self.velocity);
         if let Some(Impact { point, struck: Struck::Block(hit), .. }) = impact {
@@ -116,12 +147,23 @@ type Moving = (&'static Identity, &'static mut Position, &'static mut Previous, 
 type Steered = (&'static Controls, &'static StepHeight, &'static mut Pilot);
 
 fn move_mobs(stage: Res<Stage>, outbox: Res<Outbox>, mut mobs: Query<(Moving, Steered, &mut Living, &mut Hitbox)>) {
-    each(&mut mobs, |((identity, mut position, mut previous, mut velocity), (controls, step, mut pilot), mut living, mut hitbox)| {
-        let (mut body, living) = (Motion::begin(identity, &mut position, &mut previous, &mut velocity), living.bypass_change_detection());
-        body.walk(&stage, &outbox, living, (controls, step, &mut pilot));
-        living.settle(&stage.arena, controls, *body.position, body.velocity);
-        *hitbox.bypass_change_detection() = living.mind.hitbox();
-    });
+    each(
+        &mut mobs,
+        |(
+            (identity, mut position, mut previous, mut velocity),
+            (controls, step, mut pilot),
+            mut living,
+            mut hitbox,
+        )| {
+            let (mut body, living) = (
+                Motion::begin(identity, &mut position, &mut previous, &mut velocity),
+                living.bypass_change_detection(),
+            );
+            body.walk(&stage, &outbox, living, (controls, step, &mut pilot));
+            living.settle(&stage.arena, controls, *body.position, body.velocity);
+            *hitbox.bypass_change_detection() = living.mind.hitbox();
+        },
+    );
 }
 
 fn move_objects(stage: Res<Stage>, outbox: Res<Outbox>, mut objects: Query<(Moving, &mut Object)>) {
@@ -135,7 +177,8 @@ fn fly_projectiles(stage: Res<Stage>, outbox: Res<Outbox>, mut projectiles: Quer
     each(&mut projectiles, |((identity, mut position, mut previous, mut velocity), mut projectile)| {
         let projectile = projectile.bypass_change_detection();
         if !projectile.rests() {
-            Motion::begin(identity, &mut position, &mut previous, &mut velocity).fly(stage, outbox, projectile, NO_TARGETS);
+            Motion::begin(identity, &mut position, &mut previous, &mut velocity)
+                .fly(stage, outbox, projectile, NO_TARGETS);
         }
     });
 }
@@ -145,13 +188,19 @@ fn tick_in_turn(plan: Res<Plan>, mut crowd: Crowd, mut steered: Query<Steered>) 
     for at in 0..crowd.roster.alive.len() {
         let (id, entity) = crowd.roster.alive[at];
         let Crowd { stage, outbox, neighbours, members, .. } = &mut crowd;
-        let Some(mut member) = members.get_mut(entity).ok().filter(|member| member.identity.period == 3) else { continue };
+        let Some(mut member) = members.get_mut(entity).ok().filter(|member| member.identity.period == 3) else {
+            continue;
+        };
         let mut body = Motion::begin(member.identity, &mut member.position, &mut member.previous, &mut member.velocity);
         if let Some(projectile) = &mut member.projectile {
             let impact = body.fly(stage, outbox, projectile, &**neighbours);
             if plan.may_explode {
                 let gone = projectile.phase == Phase::Removed;
-                neighbours.update(id, *body.position, if gone { Aabb::NOTHING } else { projectile.bounds(*body.position) });
+                neighbours.update(
+                    id,
+                    *body.position,
+                    if gone { Aabb::NOTHING } else { projectile.bounds(*body.position) },
+                );
             }
             if let Some(impact) = impact {
                 let (identity, projectile) = (member.identity.clone(), projectile.clone());
@@ -181,7 +230,9 @@ fn push_neighbours(crowd: &mut Crowd, id: BodyId, entity: Entity, bounds: &Aabb)
     let others = crowd.neighbours.in_order(bounds, |near| near.sort == Sort::Living && near.target.id != id);
     let Some(own) = others.first().and_then(|_| crowd.members.get(entity).ok()) else { return };
     let (arena, feet, mut velocity) = (&crowd.stage.arena, own.position.0, own.velocity.0);
-    let Some((rules, pushable)) = own.living.map(|living| (living.mind.rules, living.is_pushable(arena, feet))) else { return };
+    let Some((rules, pushable)) = own.living.map(|living| (living.mind.rules, living.is_pushable(arena, feet))) else {
+        return;
+    };
     for near in others {
         let Ok(mut other) = crowd.members.get_mut(near.entity) else { continue };
         let gives_way = other.living.is_some_and(|living| living.is_pushable(arena, near.target.feet));

@@ -126,8 +126,11 @@ impl Sim {
     pub(crate) fn advance(&mut self) {
         self.world.resource_mut::<Stage>().step += 1;
         let (step, present) = (self.steps(), self.world.resource::<Roster>().periods);
-        for period in [3, 2, 1].into_iter().filter(|period| step.is_multiple_of(*period) && present[*period as usize - 1]) {
-            let build = [vintage_story::player_schedule, vintage_story::schedule, minecraft::schedule][period as usize - 1];
+        for period in
+            [3, 2, 1].into_iter().filter(|period| step.is_multiple_of(*period) && present[*period as usize - 1])
+        {
+            let build =
+                [vintage_story::player_schedule, vintage_story::schedule, minecraft::schedule][period as usize - 1];
             self.schedules[period as usize - 1].get_or_insert_with(build).run(&mut self.world);
         }
         self.empty_outbox();
@@ -135,7 +138,9 @@ impl Sim {
 
     pub(crate) fn apply_due_edits(&mut self) {
         let (spec, step) = (self.spec.clone(), self.steps());
-        let due = spec.edits[spec.edits.partition_point(|timed| timed.step < step)..].iter().take_while(|timed| timed.step == step);
+        let due = spec.edits[spec.edits.partition_point(|timed| timed.step < step)..]
+            .iter()
+            .take_while(|timed| timed.step == step);
         // They were checked with the scenario. One that no longer fits, because its body is gone, does nothing.
         due.for_each(|timed| drop(self.apply(&timed.edit)));
     }

@@ -29,10 +29,16 @@ pub fn each<D: IterQueryData, F: ArchetypeFilter>(
 }
 
 /// `work` on pieces of `items`, with the results in order.
-pub fn map_in_parallel<T: Sync, R: Send + 'static>(items: &[T], piece: usize, work: impl Fn(&[T]) -> R + Send + Sync) -> Vec<R> {
+pub fn map_in_parallel<T: Sync, R: Send + 'static>(
+    items: &[T],
+    piece: usize,
+    work: impl Fn(&[T]) -> R + Send + Sync,
+) -> Vec<R> {
     use_threads(None);
     match ComputeTaskPool::get() {
-        pool if pool.thread_num() > 1 && items.len() > piece => items.par_chunk_map(pool, piece, |_, piece| work(piece)),
+        pool if pool.thread_num() > 1 && items.len() > piece => {
+            items.par_chunk_map(pool, piece, |_, piece| work(piece))
+        }
         _ => items.chunks(piece).map(work).collect(),
     }
 }

@@ -48,7 +48,8 @@ impl Snapshot {
     /// Roughly the memory that it holds beyond what it shares with an earlier one.
     pub fn bytes(&self, earlier: Option<&Self>) -> usize {
         let changed = earlier.filter(|earlier| !std::sync::Arc::ptr_eq(&earlier.stage.arena, &self.stage.arena));
-        let renamed = earlier.is_some_and(|earlier| !std::sync::Arc::ptr_eq(&earlier.roster.spawns, &self.roster.spawns));
+        let renamed =
+            earlier.is_some_and(|earlier| !std::sync::Arc::ptr_eq(&earlier.roster.spawns, &self.roster.spawns));
         1024 + self.groups.iter().map(|group| group.bytes()).sum::<usize>()
             + changed.map_or(0, |earlier| self.stage.arena.bytes_beyond(&earlier.stage.arena))
             + if renamed { self.roster.spawns.len() * 48 } else { 0 }
@@ -90,7 +91,9 @@ impl Sim {
         let of_body = |body: super::Body| {
             let numbers = body.state.position.to_array().into_iter().chain(body.state.velocity.to_array());
             // Adding zero makes the two zeroes one.
-            numbers.fold(mix(body.identity.id.0.into(), body.state.on_ground.into()), |hash, number| mix(hash, (number + 0.0).to_bits()))
+            numbers.fold(mix(body.identity.id.0.into(), body.state.on_ground.into()), |hash, number| {
+                mix(hash, (number + 0.0).to_bits())
+            })
         };
         // A sum, so that the order of the bodies cannot matter.
         self.unordered().map(of_body).fold(0, u64::wrapping_add)

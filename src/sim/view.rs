@@ -34,6 +34,8 @@ pub struct State {
     pub position: DVec3,
     pub previous: DVec3,
     pub velocity: DVec3,
+    /// The way that it points, of any length.
+    pub heading: DVec3,
     pub hitbox: Hitbox,
     pub on_ground: bool,
     pub stuck: bool,
@@ -115,14 +117,18 @@ pub(super) fn read<'a>(item: ViewedItem<'a, '_>, step: u32) -> Body<'a> {
     let contacts = item.contacts.or(item.passive.map(|passive| &passive.contacts));
     let mover = item.living.map(|living| &living.mover).or(item.object.map(|object| &object.mover));
     let in_arena = |position: DVec3| if contacts.is_some() { position - ORIGIN } else { position };
+    let stuck_arrow = item.projectile.filter(|projectile| matches!(projectile.phase, Phase::Stuck(_)));
+    let stuck_along = stuck_arrow.map(|arrow| arrow.stuck_along.map(f64::from).into());
+    let stuck_along = stuck_along.or(item.passive.filter(|passive| passive.stuck).map(|passive| passive.heading));
     let state = State {
+        heading: stuck_along.unwrap_or(item.velocity.0),
         tick: item.identity.age(step),
         position: in_arena(item.position.0),
         previous: in_arena(item.previous.0),
         velocity: item.velocity.0,
         hitbox: *item.hitbox,
         on_ground: contacts.is_some_and(|contacts| contacts.on_ground) || mover.is_some_and(|mover| mover.on_ground),
-        stuck: item.projectile.is_some_and(|projectile| matches!(projectile.phase, Phase::Stuck(_))) || item.passive.is_some_and(|passive| passive.stuck),
+        stuck: stuck_along.is_some(),
         fall_distance: item.living.map(|living| living.mover.fall_distance),
     };
     Body { identity: item.identity, state, controls: item.controls }
@@ -141,7 +147,9 @@ impl Sim {
 
     pub(crate) fn bodies_from(&self, first_id: u32) -> impl Iterator<Item = Body<'_>> {
         let (step, entities) = (self.steps(), self.world.resource::<Roster>().among(first_id..u32::MAX));
-        entities.iter().filter_map(move |(_, entity)| self.bodies.get_manual(&self.world, *entity).ok().map(|item| read(item, step)))
+        entities.iter().filter_map(move |(_, entity)| {
+            self.bodies.get_manual(&self.world, *entity).ok().map(|item| read(item, step))
+        })
     }
 
     /// Faster than [`Self::bodies`].
@@ -162,7 +170,12 @@ impl Sim {
 
     /// As [`Self::body`], even if the last step removed it.
     pub(crate) fn body_or_departed(&self, id: BodyId) -> Option<Body<'_>> {
-        let departed = || self.departed.binary_search_by_key(&id, |(identity, _)| identity.id).ok().and_then(|at| self.departed.get(at));
+        let departed = || {
+            self.departed
+                .binary_search_by_key(&id, |(identity, _)| identity.id)
+                .ok()
+                .and_then(|at| self.departed.get(at))
+        };
         self.body(id).or_else(|| departed().map(|(identity, state)| Body { identity, state: *state, controls: None }))
     }
 

@@ -17,7 +17,9 @@ use crate::scenario::{self, Species};
 use crate::vintage_story::controlled::{Contacts, Creature, Footing, Walker};
 use crate::vintage_story::entity_type::{Class, Repulsion};
 use crate::vintage_story::input::{Input, Steering};
-use crate::vintage_story::modules::{Context, Effect, Gravity, InAir, InLiquid, Knockback, Module, MotionDrag, OnGround, Wind};
+use crate::vintage_story::modules::{
+    Context, Effect, Gravity, InAir, InLiquid, Knockback, Module, MotionDrag, OnGround, Wind,
+};
 use crate::vintage_story::passive::Passive;
 use crate::vintage_story::repulse::Agent;
 use crate::vintage_story::rules::Clock;
@@ -93,12 +95,25 @@ struct Seen {
     controls: &'static Controls,
 }
 
-fn repulse(mut neighbours: ResMut<Neighbours>, agents: Query<(Entity, &Identity, Seen), With<ServerClock>>, mut moved: Query<(&Identity, Seen, &mut Velocity), With<ServerClock>>) {
+fn repulse(
+    mut neighbours: ResMut<Neighbours>,
+    agents: Query<(Entity, &Identity, Seen), With<ServerClock>>,
+    mut moved: Query<(&Identity, Seen, &mut Velocity), With<ServerClock>>,
+) {
     // Two agents are within reach only if these boxes overlap.
-    let reach = |agent: &SeenItem| Aabb::between(agent.position.0, agent.position.0).grow(f64::from(agent.creature.entity.selection_box[0]) / 2.0 + 1e-6);
-    let members = agents.iter().filter(|(.., agent)| agent.creature.entity.repulsion.is_some()).map(|(entity, identity, agent)| {
-        Neighbour::new(Target { id: identity.id, bounds: reach(&agent), feet: agent.position.0, can_be_hurt: true }, entity, Sort::Creature)
-    });
+    let reach = |agent: &SeenItem| {
+        Aabb::between(agent.position.0, agent.position.0)
+            .grow(f64::from(agent.creature.entity.selection_box[0]) / 2.0 + 1e-6)
+    };
+    let members = agents.iter().filter(|(.., agent)| agent.creature.entity.repulsion.is_some()).map(
+        |(entity, identity, agent)| {
+            Neighbour::new(
+                Target { id: identity.id, bounds: reach(&agent), feet: agent.position.0, can_be_hurt: true },
+                entity,
+                Sort::Creature,
+            )
+        },
+    );
     neighbours.rebuild(members);
     if neighbours.len() < 2 {
         return;
@@ -150,7 +165,18 @@ fn run<M: Module, C: Cadence>(stage: Res<Stage>, mut mobs: Query<(Run<M>, Seen, 
     let (terrain, world) = (Terrain(&stage.arena), &stage.config);
     each(&mut mobs, |((mut module, mut effect, mut velocity), seen, (input, gravity, drag))| {
         let SeenItem { position, creature, contacts, controls } = seen;
-        let context = Context { terrain, world, clock: C::CLOCK, position: &position.0, creature, contacts, controls, input, gravity, drag };
+        let context = Context {
+            terrain,
+            world,
+            clock: C::CLOCK,
+            position: &position.0,
+            creature,
+            contacts,
+            controls,
+            input,
+            gravity,
+            drag,
+        };
         let velocity = &mut velocity.bypass_change_detection().0;
         let after = module.bypass_change_detection().apply(&context, *velocity);
         effect.bypass_change_detection().0 = after.map(|after| (after - std::mem::replace(velocity, after)).as_vec3());
@@ -192,12 +218,17 @@ fn travel<C: Cadence>(stage: Res<Stage>, outbox: Res<Outbox>, mut mobs: Query<Tr
         if damage > 0.0 {
             // Any damage leaves a knockback pending, even of nothing, and that cancels coyote time.
             mob.knockback.pending = Some(DVec3::ZERO);
-            outbox.report(mob.identity.id, mob.position.0 - ORIGIN + DVec3::Y * f64::from(mob.hitbox.height), Happening::FallDamage(damage));
+            outbox.report(
+                mob.identity.id,
+                mob.position.0 - ORIGIN + DVec3::Y * f64::from(mob.hitbox.height),
+                Happening::FallDamage(damage),
+            );
         }
     });
 }
 
-type Drifting = (&'static Identity, &'static mut Passive, &'static mut Position, &'static mut Previous, &'static mut Velocity);
+type Drifting =
+    (&'static Identity, &'static mut Passive, &'static mut Position, &'static mut Previous, &'static mut Velocity);
 
 fn move_passives(stage: Res<Stage>, outbox: Res<Outbox>, mut passives: Query<Drifting>) {
     each(&mut passives, |(identity, mut passive, mut position, mut previous, mut velocity)| {
@@ -211,34 +242,54 @@ fn move_passives(stage: Res<Stage>, outbox: Res<Outbox>, mut passives: Query<Dri
 /// The game gives no rule for this: a missile hits the first mob whose box, grown by half the missile's size, it crosses.
 fn hit_mobs(mut crowd: Crowd, mut passives: Query<(Entity, &Identity, &mut Passive)>) {
     let in_flight = |passive: &Passive| passive.entity.class.is_missile() && passive.speed_before > 0.02;
-    let mut missiles: Vec<_> = passives.iter().filter(|(.., passive)| in_flight(passive)).map(|(entity, identity, _)| (identity.id, entity)).collect();
+    let mut missiles: Vec<_> = passives
+        .iter()
+        .filter(|(.., passive)| in_flight(passive))
+        .map(|(entity, identity, _)| (identity.id, entity))
+        .collect();
     if missiles.is_empty() {
         return;
     }
     missiles.sort_unstable();
     crowd.gather(false);
     for (id, entity) in missiles {
-        let (Ok((_, identity, mut passive)), Ok(mut own)) = (passives.get_mut(entity), crowd.members.get_mut(entity)) else { continue };
+        let (Ok((_, identity, mut passive)), Ok(mut own)) = (passives.get_mut(entity), crowd.members.get_mut(entity))
+        else {
+            continue;
+        };
         let (from, to, half) = (own.previous.0 - ORIGIN, own.feet(), f64::from(own.hitbox.width) / 2.0);
         let (mut first, mut spared) = (None::<(f64, crate::body::BodyId)>, None);
         crowd.neighbours.visit(&Aabb::between(from, to).grow(half + 1e-6), |near| {
             let bounds = near.target.bounds.grow(half);
-            let crossing = if bounds.contains(from) { Some(0.0) } else { bounds.entry(from, to - from, 1.0).map(|(share, _)| share) };
+            let crossing = if bounds.contains(from) {
+                Some(0.0)
+            } else {
+                bounds.entry(from, to - from, 1.0).map(|(share, _)| share)
+            };
             if Some(near.target.id) == passive.spared {
                 spared = passive.spared;
-            } else if let Some(hit) = crossing.map(|share| (share, near.target.id)).filter(|hit| near.sort != Sort::Block && first.is_none_or(|first| *hit < first)) {
+            } else if let Some(hit) = crossing
+                .map(|share| (share, near.target.id))
+                .filter(|hit| near.sort != Sort::Block && first.is_none_or(|first| *hit < first))
+            {
                 first = Some(hit);
             }
         });
         passive.spared = spared;
-        let (Some((share, victim)), &Species::Passive { damage, .. }) = (first, &identity.blueprint.species) else { continue };
+        let (Some((share, victim)), &Species::Passive { damage, .. }) = (first, &identity.blueprint.species) else {
+            continue;
+        };
         let point = from + (to - from) * share;
         own.position.0 = point + ORIGIN;
         crowd.outbox.report(id, point, Happening::HitBody { victim, damage });
         crowd.outbox.remove(id);
         let blow = Blow::plain(to - from, from);
         let blow = match passive.entity.class {
-            Class::Projectile => Blow { strength: (f64::from(passive.entity.weight.unwrap_or(0.1)) * passive.speed_before * 10.0).clamp(0.0, 500.0), ..blow },
+            Class::Projectile => Blow {
+                strength: (f64::from(passive.entity.weight.unwrap_or(0.1)) * passive.speed_before * 10.0)
+                    .clamp(0.0, 500.0),
+                ..blow
+            },
             _ => Blow { lift: 1.0 / 3.0, ..blow },
         };
         crowd.hurt(victim, damage, Some(&blow));

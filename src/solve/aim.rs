@@ -98,9 +98,12 @@ impl Aimer {
     /// For open air.
     pub fn new(shot: Shot) -> Result<Self> {
         if matches!(&shot.species, Species::Projectile { projectile, .. } if projectile.kind.has_thrust()) {
-            return Err(Error::new("a fireball flies straight, so it needs no aim").help("point its `direction` at the target"));
+            return Err(
+                Error::new("a fireball flies straight, so it needs no aim").help("point its `direction` at the target")
+            );
         }
-        if matches!(shot.launcher, Launcher::Minecraft(Launch { aim: crate::minecraft::launch::Aim::Dispenser(_), .. })) {
+        if matches!(shot.launcher, Launcher::Minecraft(Launch { aim: crate::minecraft::launch::Aim::Dispenser(_), .. }))
+        {
             return Err(Error::new("a dispenser cannot be aimed"));
         }
         Ok(Self { linear: Linear::of(&shot), shot, arena: None, fluids: None })
@@ -136,8 +139,12 @@ impl Aimer {
         let distance = horizontal_squared(target - self.shot.from).sqrt();
         match self.longest_range(target.y) {
             None => "out of reach: no shot gets that high, so the longest range at that height is 0".into(),
-            Some(range) if range < distance => format!("out of reach: the longest range at that height is {range:.2}, and the target is {distance:.2} away"),
-            Some(range) => format!("out of reach: no such arc gets there, though the longest range at that height in still, open air is {range:.2}"),
+            Some(range) if range < distance => format!(
+                "out of reach: the longest range at that height is {range:.2}, and the target is {distance:.2} away"
+            ),
+            Some(range) => format!(
+                "out of reach: no such arc gets there, though the longest range at that height in still, open air is {range:.2}"
+            ),
         }
     }
 
@@ -158,9 +165,13 @@ impl Aimer {
     #[inline]
     fn guess(&self, goal: &Goal, want_high: bool) -> [Option<(f64, f64, f64)>; 2] {
         let Launcher::Minecraft(launch) = &self.shot.launcher else {
-            let gap = Gap { offset: goal.position - self.shot.fire(0.0, 0.0).0, drift: goal.drift, inherited: DVec3::ZERO };
+            let gap =
+                Gap { offset: goal.position - self.shot.fire(0.0, 0.0).0, drift: goal.drift, inherited: DVec3::ZERO };
             let angles = |time| (self.linear.heading(&gap, time), time);
-            return self.linear.arrivals(&gap, true).map(|time| time.map(angles).map(|(heading, time)| (yaw_of(heading), pitch_of(heading), time)));
+            return self
+                .linear
+                .arrivals(&gap, true)
+                .map(|time| time.map(angles).map(|(heading, time)| (yaw_of(heading), pitch_of(heading), time)));
         };
         let gap = |yaw: f64| {
             let start = Launch { yaw: yaw as f32, ..*launch }.start(self.shot.from);
@@ -184,7 +195,13 @@ impl Aimer {
 
     /// Flies the angles, and finds the closest approach near the expected time.
     #[inline]
-    pub(crate) fn try_out(&self, arc: Trajectory, (yaw, pitch, time): (f64, f64, f64), goal: &Goal, arena: &Arena) -> Solution {
+    pub(crate) fn try_out(
+        &self,
+        arc: Trajectory,
+        (yaw, pitch, time): (f64, f64, f64),
+        goal: &Goal,
+        arena: &Arena,
+    ) -> Solution {
         let launch = self.shot.fire(yaw, pitch);
         let (expected, mut best) = (time as u32 + 1, (launch.0.distance_squared(goal.position), 0));
         best.0 = if expected > 2 && arc == Trajectory::High { f64::MAX } else { best.0 };
@@ -201,7 +218,11 @@ impl Aimer {
         let (miss, ticks) = (best.0.sqrt(), best.1);
         let stopped = ending.map(|ending| (ending, ending.point.distance(goal.position + goal.drift * time)));
         let blocked_by = stopped.filter(|(_, short)| miss.min(*short) > SURFACE).and_then(|(ending, _)| {
-            Some(Obstacle { block: arena.block(ending.cell?).name.to_string(), cell: ending.cell?.into(), tick: ending.tick })
+            Some(Obstacle {
+                block: arena.block(ending.cell?).name.to_string(),
+                cell: ending.cell?.into(),
+                tick: ending.tick,
+            })
         });
         Solution { arc, yaw, pitch, ticks, miss: stopped.map_or(miss, |(_, short)| miss.min(short)), blocked_by }
     }
@@ -230,7 +251,9 @@ pub(super) fn table_angles(launch: &Launch, heading: DVec3) -> (f64, f64) {
         rise = (rise + sin * level) / cos;
     }
     let nearest = |ideal: f64, limit: f64, error: &dyn Fn(f32) -> f64| {
-        let tries = [0.0, -QUANTUM, QUANTUM].map(|step| rounded(ideal + step, 3).clamp(-limit, limit)).map(|angle| (error(angle as f32).abs(), angle));
+        let tries = [0.0, -QUANTUM, QUANTUM]
+            .map(|step| rounded(ideal + step, 3).clamp(-limit, limit))
+            .map(|angle| (error(angle as f32).abs(), angle));
         tries.into_iter().fold(tries[0], |best, other| if other.0 < best.0 * 0.999 { other } else { best }).1
     };
     let yaw = nearest(yaw_of(heading), 181.0, &|yaw| {

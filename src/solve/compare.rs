@@ -57,7 +57,10 @@ fn fit(log: &Log, kind: Kind, version: Version) -> Result<Fit> {
     let (first, [rounding, velocity_rounding]) = (log.entries[0], log.rounding());
     let ticks = log.entries[log.entries.len() - 1].tick - first.tick;
     let fly = |velocity: DVec3| {
-        let spawn = Spawn { velocity: Some(velocity.into()), ..Spawn::of_kind("log", Game::Minecraft(version), kind.id(), DVec3::ZERO) };
+        let spawn = Spawn {
+            velocity: Some(velocity.into()),
+            ..Spawn::of_kind("log", Game::Minecraft(version), kind.id(), DVec3::ZERO)
+        };
         Flight::lasting(Spawn { fuse: (kind.id() == "tnt").then_some(u32::MAX), ..spawn }, &Ground::default(), ticks)
     };
     let (still, unit) = (fly(DVec3::ZERO)?, fly(DVec3::ONE)?);
@@ -72,11 +75,19 @@ fn fit(log: &Log, kind: Kind, version: Version) -> Result<Fit> {
         };
         earlier.iter().for_each(|(was_moved, had_reach)| bound(moved - *was_moved, reach - *had_reach, play));
         if let Some(velocity) = entry.velocity {
-            bound(velocity - still.velocities[tick], unit.velocities[tick] - still.velocities[tick], velocity_rounding + slack(velocity, tick));
+            bound(
+                velocity - still.velocities[tick],
+                unit.velocities[tick] - still.velocities[tick],
+                velocity_rounding + slack(velocity, tick),
+            );
         }
         if new_low.cmpgt(new_high).any() {
             let velocity = low / 2.0 + high / 2.0;
-            return Ok(Fit { rows: earlier.len(), velocity, excess: moved.distance(first.position + velocity * reach) });
+            return Ok(Fit {
+                rows: earlier.len(),
+                velocity,
+                excess: moved.distance(first.position + velocity * reach),
+            });
         }
         (low, high) = (new_low, new_high);
         earlier.push((moved, reach));
@@ -87,7 +98,8 @@ fn fit(log: &Log, kind: Kind, version: Version) -> Result<Fit> {
 /// `expected` is the launch that was meant, at the log's tick 0.
 pub fn compare(log: &Log, kind: Kind, version: Version, expected: Option<&Spawn>) -> Result<Verdict> {
     if matches!(kind, Kind::Living(_)) || matches!(kind, Kind::Projectile(kind) if kind.has_thrust()) {
-        return Err(Error::new(format!("a {} does not fly freely, so its log cannot be fitted", kind.id())).help("compare projectiles, TNT or items"));
+        return Err(Error::new(format!("a {} does not fly freely, so its log cannot be fitted", kind.id()))
+            .help("compare projectiles, TNT or items"));
     }
     // An arrow that has stuck stands still, and the row of its hit is not free flight.
     let mut log = log.clone();
@@ -105,11 +117,17 @@ pub fn compare(log: &Log, kind: Kind, version: Version, expected: Option<&Spawn>
     };
     let first_wrong = |flight: &Flight| {
         let mut gaps = log.entries.iter().map(|entry| (entry, entry.position - flight.at(entry.tick.into())));
-        gaps.find(|(entry, gap)| gap.abs().max_element() > rounding + slack(entry.position, entry.tick as usize)).map(|(entry, gap)| (entry.tick, gap.length()))
+        gaps.find(|(entry, gap)| gap.abs().max_element() > rounding + slack(entry.position, entry.tick as usize))
+            .map(|(entry, gap)| (entry.tick, gap.length()))
     };
     let mut scores = Vec::new();
-    for profile in Version::PROFILES.into_iter().filter(|profile| kind.id() != "wind_charge" || profile.rules().wind_charges) {
-        scores.push(((fit(&log, kind, profile)?.rows, run(profile)?.is_some_and(|flight| first_wrong(&flight).is_none())), profile));
+    for profile in
+        Version::PROFILES.into_iter().filter(|profile| kind.id() != "wind_charge" || profile.rules().wind_charges)
+    {
+        scores.push((
+            (fit(&log, kind, profile)?.rows, run(profile)?.is_some_and(|flight| first_wrong(&flight).is_none())),
+            profile,
+        ));
     }
     let best = scores.iter().map(|(score, _)| *score).max().unwrap_or_default();
 
@@ -125,10 +143,15 @@ pub fn compare(log: &Log, kind: Kind, version: Version, expected: Option<&Spawn>
         blame,
         first_differing_tick: difference.map(|(tick, _)| tick),
         difference: difference.map(|(_, gap)| gap),
-        best_versions: scores.iter().filter(|(score, _)| *score == best).map(|(_, profile)| profile.to_string()).collect(),
+        best_versions: scores
+            .iter()
+            .filter(|(score, _)| *score == best)
+            .map(|(_, profile)| profile.to_string())
+            .collect(),
         best_fits_all: best.0 == rows,
         fitted_velocity: own.velocity.into(),
-        expected_velocity: flight.and_then(|flight| flight.velocities.get(log.entries[0].tick as usize).map(DVec3::to_array)),
+        expected_velocity: flight
+            .and_then(|flight| flight.velocities.get(log.entries[0].tick as usize).map(DVec3::to_array)),
         rounding,
     })
 }

@@ -90,7 +90,9 @@ pub fn aim(aimer: &Aimer, curve: &Curve, target: DVec3) -> [Option<Solution>; 2]
         let pitch = pitches?[arc as usize];
         let (time, goal) = (Curve { pitch, ..*curve }.time_at(range)?, Goal { position: target, drift: DVec3::ZERO });
         // The real flight can be several ticks early or late.
-        let flown = [-3.0, 0.0, 3.0].map(|shift| aimer.try_out(arc, (rounded(yaw, 4), rounded(pitch, 4), (time + shift).max(0.0)), &goal, &OPEN_AIR));
+        let flown = [-3.0, 0.0, 3.0].map(|shift| {
+            aimer.try_out(arc, (rounded(yaw, 4), rounded(pitch, 4), (time + shift).max(0.0)), &goal, &OPEN_AIR)
+        });
         flown.into_iter().min_by(|a, b| a.miss.total_cmp(&b.miss))
     })
 }
@@ -104,11 +106,14 @@ mod tests {
 
     #[test]
     fn the_formula_solves_its_differential_equation() {
-        for curve in [BOW, Curve { drag: 0.0, ..BOW }, Curve { speed: 0.7, gravity: 0.07, drag: 0.2, height: -3.0, pitch: 15.0 }] {
+        for curve in
+            [BOW, Curve { drag: 0.0, ..BOW }, Curve { speed: 0.7, gravity: 0.07, drag: 0.2, height: -3.0, pitch: 15.0 }]
+        {
             let (mut position, (mut across, mut up), dt) = ([0.0, curve.height], curve.launch(), 1e-3);
             for _ in 0..30_000 {
                 // The midpoint rule.
-                let middle = (across - curve.drag * across * dt / 2.0, up - (curve.drag * up + curve.gravity) * dt / 2.0);
+                let middle =
+                    (across - curve.drag * across * dt / 2.0, up - (curve.drag * up + curve.gravity) * dt / 2.0);
                 position = [position[0] + middle.0 * dt, position[1] + middle.1 * dt];
                 (across, up) = (across - curve.drag * middle.0 * dt, up - (curve.drag * middle.1 + curve.gravity) * dt);
             }
@@ -130,7 +135,12 @@ mod tests {
     fn the_closed_forms_agree_with_stepping() {
         for order in [TickOrder::MoveFirst, TickOrder::ForcesFirst, TickOrder::GravityFirst] {
             let launch = Some(Box::new(LaunchSpec { speed: Some(3.0), ..LaunchSpec::default() }));
-            let shot = Shot::of(Spawn { launch, order: Some(order), ..Spawn::of_kind("a", Game::MINECRAFT, "arrow", DVec3::ZERO) }).unwrap();
+            let shot = Shot::of(Spawn {
+                launch,
+                order: Some(order),
+                ..Spawn::of_kind("a", Game::MINECRAFT, "arrow", DVec3::ZERO)
+            })
+            .unwrap();
             let curve = Curve { drag: 1.0 - f64::from(0.99f32), height: 0.0, pitch: 0.0, ..BOW };
             let ([x, y], flown) = (curve.stepped(order, 60), shot.path(0.0, 0.0, &OPEN_AIR, 1e3).0[60]);
             assert!((x - flown.z).abs() < 1e-11 && (y - flown.y).abs() < 1e-11, "{order:?}");

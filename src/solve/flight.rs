@@ -54,13 +54,16 @@ impl Flight {
 
     pub fn lasting(spawn: Spawn, ground: &Ground, ticks: u32) -> Result<Self> {
         let scenario = Scenario::alone(spawn, ground.arena.as_ref())?;
-        let (mut sim, mut flight, period) = (Sim::new(&scenario), Self::default(), scenario.blueprints[0].species.period());
+        let (mut sim, mut flight, period) =
+            (Sim::new(&scenario), Self::default(), scenario.blueprints[0].species.period());
         for tick in 0..=ticks {
             sim.run_to(tick * period);
             let Some(body) = sim.bodies().chain(sim.departed()).next() else { break };
             let (from, mut to) = (flight.positions.last().copied().unwrap_or(body.position()), body.position());
             let speed = flight.velocities.last().map_or(0.0, |velocity: &DVec3| velocity.length());
-            let hit = sim.events().iter().find_map(|event| if let Happening::HitBlock(id) = event.what { Some((event.position, id)) } else { None });
+            let hit = sim.events().iter().find_map(|event| {
+                if let Happening::HitBlock(id) = event.what { Some((event.position, id)) } else { None }
+            });
             flight.velocities.push(body.velocity());
             flight.positions.push(to);
             let (mut share, mut block) = (ground.crossing(from, to), None);

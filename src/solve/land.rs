@@ -57,7 +57,10 @@ impl Answer {
 
 impl Request {
     fn spawn(&self, from: DVec3, velocity: DVec3) -> Spawn {
-        Spawn { velocity: Some(velocity.into()), ..Spawn::of_kind(self.kind.id(), Game::Minecraft(self.version), self.kind.id(), from) }
+        Spawn {
+            velocity: Some(velocity.into()),
+            ..Spawn::of_kind(self.kind.id(), Game::Minecraft(self.version), self.kind.id(), from)
+        }
     }
 
     fn free_flight(&self, velocity: DVec3, ticks: f64) -> Result<Flight> {
@@ -67,7 +70,8 @@ impl Request {
     /// The inner error is an honest "it cannot be done".
     pub fn solve(&self) -> Result<std::result::Result<Answer, String>> {
         if matches!(self.kind, Kind::Projectile(kind) if kind.has_thrust()) {
-            return Err(Error::new("a fireball speeds up by itself, so it cannot be landed").help("point its Motion at the target"));
+            return Err(Error::new("a fireball speeds up by itself, so it cannot be landed")
+                .help("point its Motion at the target"));
         }
         let (Fixed::Ticks(value) | Fixed::Peak(value) | Fixed::Speed(value)) = self.fixed;
         if !(value > 0.0 && value < 1e6) {
@@ -83,11 +87,16 @@ impl Request {
             Some(bisect((tick - 1.0).max(from), tick, 50, f))
         };
         let time = match self.fixed {
-            Fixed::Ticks(ticks) if ticks > longest => return Ok(Err(format!("the longest flight for a {} is {longest} ticks", self.kind.id()))),
+            Fixed::Ticks(ticks) if ticks > longest => {
+                return Ok(Err(format!("the longest flight for a {} is {longest} ticks", self.kind.id())));
+            }
             Fixed::Ticks(ticks) => Some(ticks),
-            Fixed::Peak(peak) if peak < gap.y => return Ok(Err(format!("the target is {} above the start, which is over the peak", gap.y))),
+            Fixed::Peak(peak) if peak < gap.y => {
+                return Ok(Err(format!("the target is {} above the start, which is over the peak", gap.y)));
+            }
             Fixed::Peak(peak) => {
-                let rises = (1..=longest as u32).map(f64::from).map(|tick| ((peak - still.at(tick).y) / reach(tick).y, tick));
+                let rises =
+                    (1..=longest as u32).map(f64::from).map(|tick| ((peak - still.at(tick).y) / reach(tick).y, tick));
                 let (rise, top) = rises.min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default();
                 first_time(top, &|time| still.at(time).y + rise * reach(time).y - gap.y + 1e-12)
             }
@@ -95,11 +104,16 @@ impl Request {
         };
         let Some(time) = time else {
             let least = (1..=longest as u32).map(|tick| needed(tick.into()).length()).fold(f64::MAX, f64::min);
-            return Ok(Err(format!("no such flight gets there within {longest} ticks; the least speed that does is {least:.3}")));
+            return Ok(Err(format!(
+                "no such flight gets there within {longest} ticks; the least speed that does is {least:.3}"
+            )));
         };
         let mut velocity = needed(time);
         if velocity.abs().max_element() > if matches!(self.kind, Kind::Projectile(_)) { 10_000.0 } else { 100.0 } {
-            return Ok(Err(format!("that would take a speed of {:.0} blocks per tick; allow a longer flight", velocity.length())));
+            return Ok(Err(format!(
+                "that would take a speed of {:.0} blocks per tick; allow a longer flight",
+                velocity.length()
+            )));
         }
         // A mob's small speeds are cut off, and some glide, so its flight is not quite linear.
         for _ in 0..if matches!(self.kind, Kind::Living(_)) { 12 } else { 0 } {
@@ -111,15 +125,27 @@ impl Request {
 
     /// Runs the very text that will be copied.
     fn check(&self, velocity: DVec3, time: f64) -> Result<Answer> {
-        let command = (self.kind.id() != "player").then(|| summon_command(self.version, self.kind, self.from, velocity));
+        let command =
+            (self.kind.id() != "player").then(|| summon_command(self.version, self.kind, self.from, velocity));
         let pasted = command.as_ref().map(|command| read_pasted(command, None)).transpose()?;
-        let spawn = pasted.map_or(self.spawn(self.from, velocity), |pasted| self.spawn(pasted.position, pasted.velocity.unwrap_or_default()));
+        let spawn = pasted.map_or(self.spawn(self.from, velocity), |pasted| {
+            self.spawn(pasted.position, pasted.velocity.unwrap_or_default())
+        });
         let ticks = time.ceil() as u32;
         let flight = Flight::lasting(spawn.clone(), &self.ground, ticks)?;
-        let (landing, tick) = flight.landing.as_ref().filter(|landing| landing.time < time + 1e-3).map_or((flight.at(time), ticks), |landing| (landing.point, landing.tick()));
+        let (landing, tick) = flight
+            .landing
+            .as_ref()
+            .filter(|landing| landing.time < time + 1e-3)
+            .map_or((flight.at(time), ticks), |landing| (landing.point, landing.tick()));
         let (error, mut warnings, fastest) = (landing.distance(self.to), Vec::new(), velocity.abs().max_element());
         if let Some(early) = flight.landing.as_ref().filter(|_| error > 0.05) {
-            warnings.push(format!("{} is in the way at {:.2}, in tick {}", early.block.as_deref().unwrap_or("a block"), early.point, early.tick()));
+            warnings.push(format!(
+                "{} is in the way at {:.2}, in tick {}",
+                early.block.as_deref().unwrap_or("a block"),
+                early.point,
+                early.tick()
+            ));
         }
         if fastest > MAX_MOTION && command.is_some() {
             warnings.push("/summon turns a Motion component above 10 in size into 0; allow a longer flight, or set the velocity from code".into());

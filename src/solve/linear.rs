@@ -58,9 +58,14 @@ impl Linear {
     /// The times within a tick at which the target comes into reach and leaves it, as shares of the tick.
     #[inline]
     fn roots(&self, gap: &Gap, tick: usize) -> Option<[f64; 2]> {
-        let [(need, range), (next_need, next_range)] = [tick - 1, tick].map(|at| self.need(gap, at as f64, self.sums[at]));
+        let [(need, range), (next_need, next_range)] =
+            [tick - 1, tick].map(|at| self.need(gap, at as f64, self.sums[at]));
         let (step, growth) = (next_need - need, next_range - range);
-        let (a, b, c) = (step.length_squared() - growth * growth, need.dot(step) - range * growth, need.length_squared() - range * range);
+        let (a, b, c) = (
+            step.length_squared() - growth * growth,
+            need.dot(step) - range * growth,
+            need.length_squared() - range * range,
+        );
         let root = (b * b - a * c).sqrt();
         // This form of the quadratic formula stays exact when `a` is near 0.
         let q = -(b + root.copysign(b));
@@ -75,12 +80,19 @@ impl Linear {
             let (need, range) = self.need(gap, f64::from(tick as u32), self.sums[tick]);
             need.length_squared() <= range * range
         };
-        let time = |tick: usize, share: f64| (tick - 1) as f64 + if share.is_nan() { 0.0 } else { share.clamp(0.0, 1.0) };
+        let time =
+            |tick: usize, share: f64| (tick - 1) as f64 + if share.is_nan() { 0.0 } else { share.clamp(0.0, 1.0) };
         let crossing = |tick, which: usize| time(tick, self.roots(gap, tick).map_or(1.0, |roots| roots[which]));
         let Some(first) = (1..self.sums.len()).find(|&tick| in_reach(tick)) else {
             // Near the longest range, the target is in reach only for a part of one tick.
-            let brief = |tick| self.roots(gap, tick).filter(|[enter, leave]| 0.0 <= *enter && enter <= leave && *leave <= 1.0).map(|roots| (tick, roots));
-            return (1..self.sums.len()).find_map(brief).map_or([None; 2], |(tick, roots)| roots.map(|share| Some(time(tick, share))));
+            let brief = |tick| {
+                self.roots(gap, tick)
+                    .filter(|[enter, leave]| 0.0 <= *enter && enter <= leave && *leave <= 1.0)
+                    .map(|roots| (tick, roots))
+            };
+            return (1..self.sums.len())
+                .find_map(brief)
+                .map_or([None; 2], |(tick, roots)| roots.map(|share| Some(time(tick, share))));
         };
         let last = want_high.then(|| (first + 1..self.sums.len()).find(|&tick| !in_reach(tick))).flatten();
         [Some(crossing(first, 0)), last.map(|tick| crossing(tick, 1))]

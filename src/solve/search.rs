@@ -25,12 +25,19 @@ pub struct Search<'a> {
 impl Search<'_> {
     pub fn improve(&self, guesses: [Option<Angles>; 2]) -> [Option<Angles>; 2] {
         let exact_guess = if self.aimer.shot.game.is_minecraft() { GOOD } else { 1e-3 };
-        let settle = |guess: Angles| if self.miss(guess) <= exact_guess { Some(guess) } else { self.refine(guess.0, guess.1 - 0.2, guess.1 + 0.2) };
+        let settle = |guess: Angles| {
+            if self.miss(guess) <= exact_guess {
+                Some(guess)
+            } else {
+                self.refine(guess.0, guess.1 - 0.2, guess.1 + 0.2)
+            }
+        };
         let settled = guesses.map(|guess| guess.and_then(settle));
         if settled.iter().all(Option::is_some) {
             return settled;
         }
-        let mut found = self.scan(guesses[0].map_or(yaw_of(self.goal.position - self.aimer.shot.from), |guess| guess.0));
+        let mut found =
+            self.scan(guesses[0].map_or(yaw_of(self.goal.position - self.aimer.shot.from), |guess| guess.0));
         found.extend(settled.into_iter().flatten());
         found.sort_by(|a, b| a.2.total_cmp(&b.2));
         let (low, high) = (found.first().copied(), found.last().copied());
@@ -53,7 +60,8 @@ impl Search<'_> {
             let arrived = to.dot(ahead) >= 0.0 && share.is_finite();
             let at = if arrived { from + (to - from) * share } else { to };
             let above = if arrived { at.y } else { at.y.min(0.0) + at.dot(ahead) };
-            result = (above, at.dot(dvec3(ahead.z, 0.0, -ahead.x)), f64::from(tick - 1) + if arrived { share } else { 1.0 });
+            result =
+                (above, at.dot(dvec3(ahead.z, 0.0, -ahead.x)), f64::from(tick - 1) + if arrived { share } else { 1.0 });
             !arrived && (to.y > -2.0 || to.y > from.y)
         });
         result
@@ -61,7 +69,8 @@ impl Search<'_> {
 
     fn scan(&self, yaw: f64) -> Vec<Angles> {
         let above = |pitch| self.pass(yaw, pitch).0;
-        let mut samples: Vec<(f64, f64)> = (0..=120).map(|step| -90.0 + f64::from(step) * STRIDE).map(|pitch| (pitch, above(pitch))).collect();
+        let mut samples: Vec<(f64, f64)> =
+            (0..=120).map(|step| -90.0 + f64::from(step) * STRIDE).map(|pitch| (pitch, above(pitch))).collect();
         // Near the longest range, both answers can lie between two samples.
         if let Some(&(best, _)) = samples.iter().max_by(|a, b| a.1.total_cmp(&b.1)).filter(|best| best.1 < 0.0) {
             let top = summit((best - STRIDE).max(-90.0), (best + STRIDE).min(90.0), above);
@@ -104,8 +113,13 @@ impl Search<'_> {
         }
         let (yaw, pitch, time) = best?;
         let (step, places) = if self.aimer.shot.game.is_minecraft() { (QUANTUM / 2.0, 3) } else { (0.0, 4) };
-        let tries = [-step, step].map(|step| (rounded(yaw, places), rounded((pitch + step).clamp(-90.0, 90.0), places), time));
+        let tries =
+            [-step, step].map(|step| (rounded(yaw, places), rounded((pitch + step).clamp(-90.0, 90.0), places), time));
         let scored = tries.map(|angles| (self.miss(angles), angles));
-        scored.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).filter(|(miss, _)| *miss <= super::aim::MAX_MISS).map(|(_, angles)| angles)
+        scored
+            .into_iter()
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .filter(|(miss, _)| *miss <= super::aim::MAX_MISS)
+            .map(|(_, angles)| angles)
     }
 }

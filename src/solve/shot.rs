@@ -44,7 +44,9 @@ impl Shot {
 
     /// The same shot from a moving shooter. The velocity is in blocks per tick.
     pub fn moving(&self, velocity: DVec3, on_ground: bool) -> Result<Self> {
-        self.with(|launch| (launch.shooter_velocity, launch.shooter_on_ground) = (Some(velocity.into()), Some(on_ground)))
+        self.with(|launch| {
+            (launch.shooter_velocity, launch.shooter_on_ground) = (Some(velocity.into()), Some(on_ground))
+        })
     }
 
     /// The same bow, drawn for 3 to 20 ticks.
@@ -88,7 +90,9 @@ impl Shot {
         targets: &[Target],
         mut each: impl FnMut(u32, DVec3, DVec3) -> bool,
     ) -> Option<Ending> {
-        let Species::Projectile { projectile, .. } = &self.species else { return self.fly_passive(position, velocity, arena, &mut each) };
+        let Species::Projectile { projectile, .. } = &self.species else {
+            return self.fly_passive(position, velocity, arena, &mut each);
+        };
         let mut projectile = projectile.clone();
         for tick in 1..MAX_TICKS + 1 {
             let from = position;
@@ -105,7 +109,13 @@ impl Shot {
         None
     }
 
-    fn fly_passive(&self, start: DVec3, mut velocity: DVec3, arena: &Arena, each: &mut dyn FnMut(u32, DVec3, DVec3) -> bool) -> Option<Ending> {
+    fn fly_passive(
+        &self,
+        start: DVec3,
+        mut velocity: DVec3,
+        arena: &Arena,
+        each: &mut dyn FnMut(u32, DVec3, DVec3) -> bool,
+    ) -> Option<Ending> {
         let Species::Passive { entity, density, .. } = &self.species else { return None };
         let mut position = start + ORIGIN;
         let mut passive = Passive::new(entity.clone(), *density, Terrain(arena), position);

@@ -24,13 +24,20 @@ pub struct Cloud {
 }
 
 /// Fires `shot`, which is already aimed and has its inaccuracy, at a standing box. `progress` gets each finished count.
-pub fn spread(shot: &Shot, target: Aabb, ground: &Ground, (shots, seed): (u32, u64), progress: impl Fn(u64) + Sync) -> Result<Cloud> {
+pub fn spread(
+    shot: &Shot,
+    target: Aabb,
+    ground: &Ground,
+    (shots, seed): (u32, u64),
+    progress: impl Fn(u64) + Sync,
+) -> Result<Cloud> {
     if !shot.game.is_minecraft() {
         return Err(Error::new("Vintage Story's aiming error is not simulated").help("use Minecraft's rules"));
     } else if !(1..=MAX_SHOTS).contains(&shots) {
         return Err(Error::new(format!("{shots} shots is outside the limit of 1 to 10,000,000")));
     }
-    let targets = [Target { id: BodyId(0), bounds: target, feet: target.centre().with_y(target.min.y), can_be_hurt: true }];
+    let targets =
+        [Target { id: BodyId(0), bounds: target, feet: target.centre().with_y(target.min.y), can_be_hurt: true }];
     let arena = ground.arena.as_deref().unwrap_or(&OPEN_AIR);
     let lowest = arena.bounds().map_or(target.min.y, |bounds| bounds.min.y.min(target.min.y)) - 16.0;
     let fire = |number: &u32| {
@@ -42,7 +49,8 @@ pub fn spread(shot: &Shot, target: Aabb, ground: &Ground, (shots, seed): (u32, u
             crossing.is_none() && (to.y > lowest || to.y > from.y)
         });
         // The margin round a body reaches below the floor, where nothing can hit it.
-        let hit = ending.is_some_and(|ending| ending.cell.is_none() && ending.point.distance_squared(last.point) < 1e-12);
+        let hit =
+            ending.is_some_and(|ending| ending.cell.is_none() && ending.point.distance_squared(last.point) < 1e-12);
         Landing { hit, ..last }
     };
     let numbers: Vec<u32> = (0..shots).collect();
@@ -73,7 +81,9 @@ impl Cloud {
 
     /// The mean landing point, and the standard deviation on each axis.
     pub fn centre_and_deviation(&self) -> (DVec3, DVec3) {
-        let mean = |of: &dyn Fn(DVec3) -> DVec3| self.landings.iter().map(|landing| of(landing.point)).sum::<DVec3>() / self.landings.len() as f64;
+        let mean = |of: &dyn Fn(DVec3) -> DVec3| {
+            self.landings.iter().map(|landing| of(landing.point)).sum::<DVec3>() / self.landings.len() as f64
+        };
         let centre = mean(&|point| point);
         (centre, mean(&|point| (point - centre) * (point - centre)).map(f64::sqrt))
     }

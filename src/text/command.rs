@@ -66,10 +66,16 @@ fn list<const N: usize>(text: &str) -> Result<[f64; N]> {
 
 /// Three coordinates of a command. A whole x or z means the middle of that block.
 fn coordinates(words: &[&str], origin: Option<DVec3>) -> Result<DVec3> {
-    let needs_origin = || Error::new("this command's position is relative").help("give the place that it runs from, with --origin X,Y,Z");
+    let needs_origin = || {
+        Error::new("this command's position is relative").help("give the place that it runs from, with --origin X,Y,Z")
+    };
     let coordinate = |axis: usize| match (words[axis], words[axis].strip_prefix('~')) {
-        (word, _) if word.starts_with('^') => Err(Error::new("`^` coordinates are not supported").help("use numbers or `~`")),
-        (_, Some(offset)) => Ok(origin.ok_or_else(needs_origin)?[axis] + if offset.is_empty() { 0.0 } else { number(offset)? }),
+        (word, _) if word.starts_with('^') => {
+            Err(Error::new("`^` coordinates are not supported").help("use numbers or `~`"))
+        }
+        (_, Some(offset)) => {
+            Ok(origin.ok_or_else(needs_origin)?[axis] + if offset.is_empty() { 0.0 } else { number(offset)? })
+        }
         (word, None) => Ok(number(word)? + if axis != 1 && !word.contains('.') { 0.5 } else { 0.0 }),
     };
     match words.len() {
@@ -83,14 +89,23 @@ fn coordinates(words: &[&str], origin: Option<DVec3>) -> Result<DVec3> {
 pub fn read_pasted(text: &str, origin: Option<DVec3>) -> Result<Pasted> {
     let (head, data) = text.split_at(text.find('{').unwrap_or(text.len()));
     let words: Vec<&str> = head.split_whitespace().map(|word| word.trim_start_matches('/')).collect();
-    let after = |verb: &str| words.iter().rposition(|word| word.trim_start_matches("minecraft:") == verb).map(|at| &words[at + 1..]);
-    if !data.is_empty() && data.matches(['{', '[']).count() > data.matches(['}', ']']).count() && !data.contains(['"', '\'']) {
+    let after = |verb: &str| {
+        words.iter().rposition(|word| word.trim_start_matches("minecraft:") == verb).map(|at| &words[at + 1..])
+    };
+    if !data.is_empty()
+        && data.matches(['{', '[']).count() > data.matches(['}', ']']).count()
+        && !data.contains(['"', '\''])
+    {
         return Err(Error::new("the data is cut short: a bracket is never closed").help("copy the whole line"));
     }
     let mut pasted = Pasted {
         velocity: top_level(data, "Motion").map(list).transpose()?.map(DVec3::from),
         rotation: top_level(data, "Rotation").map(list).transpose()?,
-        fuse: top_level(data, "fuse").or(top_level(data, "Fuse")).map(tagged_number).transpose()?.map(|ticks| ticks as u32),
+        fuse: top_level(data, "fuse")
+            .or(top_level(data, "Fuse"))
+            .map(tagged_number)
+            .transpose()?
+            .map(|ticks| ticks as u32),
         ..Pasted::default()
     };
     if let Some([id, place @ ..]) = after("summon") {
@@ -105,7 +120,9 @@ pub fn read_pasted(text: &str, origin: Option<DVec3>) -> Result<Pasted> {
             pasted.rotation = Some([number(yaw)?, number(pitch)?]);
         }
         pasted.notices.push("F3+C rounds to two decimals; /data get entity is exact".into());
-    } else if let Some(position) = top_level(data, "Pos").or(text.rfind('[').filter(|_| data.is_empty()).map(|at| &text[at..])) {
+    } else if let Some(position) =
+        top_level(data, "Pos").or(text.rfind('[').filter(|_| data.is_empty()).map(|at| &text[at..]))
+    {
         pasted.position = list(position)?.into();
     } else {
         let unknown = || Error::new("this is not a /summon command, an F3+C line or /data get entity output with Pos");
@@ -119,7 +136,8 @@ pub fn summon_command(version: Version, kind: Kind, position: DVec3, motion: DVe
     let id = if kind.id() == "splash_potion" && !version.says_splash_potion() { "potion" } else { kind.id() };
     // Without a point, the game would add 0.5 to a coordinate, or take a motion for an integer.
     let pointed = |number: f64| if number.fract() == 0.0 { format!("{:.1}", number + 0.0) } else { number.to_string() };
-    let ([x, y, z], [vx, vy, vz]) = (position.to_array().map(pointed), motion.to_array().map(|along| pointed(rounded(along, 6))));
+    let ([x, y, z], [vx, vy, vz]) =
+        (position.to_array().map(pointed), motion.to_array().map(|along| pointed(rounded(along, 6))));
     format!("/summon minecraft:{id} {x} {y} {z} {{Motion:[{vx}d,{vy}d,{vz}d]}}")
 }
 
@@ -139,10 +157,12 @@ mod tests {
 
     #[test]
     fn reads_commands_as_the_game_runs_them() {
-        let pasted = read_pasted("/summon potion 3 ~1 -2.0 {Motion:[11d,.5,1.0D]}", Some(dvec3(0.0, 64.0, 0.0))).unwrap();
+        let pasted =
+            read_pasted("/summon potion 3 ~1 -2.0 {Motion:[11d,.5,1.0D]}", Some(dvec3(0.0, 64.0, 0.0))).unwrap();
         assert_eq!((pasted.kind, pasted.position), (Some("splash_potion"), dvec3(3.5, 65.0, -2.0)));
         assert_eq!(pasted.velocity, Some(dvec3(0.0, 0.5, 1.0)));
-        let pasted = read_pasted("/execute in minecraft:overworld run tp @s 12.50 64.00 -3.25 -271.35 12.60", None).unwrap();
+        let pasted =
+            read_pasted("/execute in minecraft:overworld run tp @s 12.50 64.00 -3.25 -271.35 12.60", None).unwrap();
         assert_eq!((pasted.position, pasted.rotation), (dvec3(12.5, 64.0, -3.25), Some([-271.35, 12.6])));
         assert!(read_pasted("/summon arrow ~ ~ ~", None).unwrap_err().message.contains("relative"));
     }

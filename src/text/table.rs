@@ -68,18 +68,30 @@ impl Columns {
 
     /// The columns that `line` names, if it is a header.
     pub fn of_header(line: &str) -> Option<Self> {
-        let names: Vec<String> = fields(line).iter().map(|name| name.to_lowercase().replace([' ', '_', '.'], "")).collect();
+        let names: Vec<String> =
+            fields(line).iter().map(|name| name.to_lowercase().replace([' ', '_', '.'], "")).collect();
         let find = |prefixes: &[&str], axis: &str| {
-            names.iter().position(|name| name.split('(').next().and_then(|name| name.strip_suffix(axis)).is_some_and(|prefix| prefixes.contains(&prefix)))
+            names.iter().position(|name| {
+                name.split('(')
+                    .next()
+                    .and_then(|name| name.strip_suffix(axis))
+                    .is_some_and(|prefix| prefixes.contains(&prefix))
+            })
         };
         let triple = |prefixes: &[&str]| Some([find(prefixes, "x")?, find(prefixes, "y")?, find(prefixes, "z")?]);
         let tick = names.iter().position(|name| matches!(name.as_str(), "tick" | "ticks" | "t"));
-        Some(Self { tick, position: triple(&["", "pos", "position", "target"])?, velocity: triple(&["v", "vel", "mot", "motion"]), count: None })
+        Some(Self {
+            tick,
+            position: triple(&["", "pos", "position", "target"])?,
+            velocity: triple(&["v", "vel", "mot", "motion"]),
+            count: None,
+        })
     }
 
     /// Whether `line` is a title or a header of some kind, and not a row with a slip in it.
     pub fn is_prose(line: &str) -> bool {
-        let fields = if line.contains([',', ';', '\t']) { fields(line) } else { line.split_whitespace().take(1).collect() };
+        let fields =
+            if line.contains([',', ';', '\t']) { fields(line) } else { line.split_whitespace().take(1).collect() };
         fields.iter().all(|field| !field.starts_with(|letter: char| letter.is_ascii_digit() || "-−+.".contains(letter)))
     }
 
@@ -95,7 +107,8 @@ impl Columns {
     pub fn pick<'a>(&self, fields: &Fields<'a>, columns: [usize; 3]) -> Result<[&'a str; 3]> {
         match columns.map(|column| fields.get(column)) {
             [Some(x), Some(y), Some(z)] if self.count.is_none_or(|count| count == fields.len()) => Ok([x, y, z]),
-            _ => Err(Error::new(format!("this row has {} fields", fields.len())).help("give each row x,y,z, or name the columns in a header")),
+            _ => Err(Error::new(format!("this row has {} fields", fields.len()))
+                .help("give each row x,y,z, or name the columns in a header")),
         }
     }
 

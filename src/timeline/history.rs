@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use crate::body::BodyId;
+use crate::body::{BodyId, Controls};
 use crate::math::{DVec3, horizontal_squared};
 use crate::sim::{Body, Happening, Identity, Sim};
 
@@ -21,6 +21,8 @@ pub struct Sample {
     /// In blocks per second.
     pub speed: f32,
     pub on_ground: bool,
+    /// What was held in this tick.
+    pub controls: Controls,
 }
 
 #[derive(Clone, Debug)]
@@ -61,28 +63,42 @@ impl History {
             return;
         }
         let is_mob = body.species().is_mob();
-        let alike: Vec<BodyId> = self.tracks.iter().filter(|(_, track)| track.identity.blueprint.species.is_mob() == is_mob).map(|(id, _)| *id).collect();
+        let alike: Vec<BodyId> = self
+            .tracks
+            .iter()
+            .filter(|(_, track)| track.identity.blueprint.species.is_mob() == is_mob)
+            .map(|(id, _)| *id)
+            .collect();
         if alike.len() >= if is_mob { MAX_MOB_TRACKS } else { MAX_SHOT_TRACKS } {
             self.tracks.remove(&alike[0]);
         }
-        self.tracks.insert(body.id(), Track { identity: body.identity.clone(), samples: VecDeque::from([sample(body, step)]) });
+        self.tracks.insert(
+            body.id(),
+            Track { identity: body.identity.clone(), samples: VecDeque::from([sample(body, step)]) },
+        );
     }
 
     /// Starts tracks for the newest bodies.
     pub fn notice_spawns(&mut self, sim: &Sim) {
         let first = self.seen.max(sim.next_id().saturating_sub(MAX_SHOT_TRACKS as u32));
         let few = sim.next_id() - first <= MAX_MOB_TRACKS as u32;
-        sim.bodies_from(first).filter(|body| few || !body.species().is_mob()).for_each(|body| self.watch(&body, sim.steps()));
+        sim.bodies_from(first)
+            .filter(|body| few || !body.species().is_mob())
+            .for_each(|body| self.watch(&body, sim.steps()));
         self.seen = self.seen.max(sim.next_id());
     }
 
     /// Records a step that has not been seen before.
     pub fn record(&mut self, sim: &Sim) {
         let step = sim.steps();
-        for (id, track) in self.tracks.iter_mut().filter(|(_, track)| step.is_multiple_of(track.identity.period.into())) {
+        for (id, track) in self.tracks.iter_mut().filter(|(_, track)| step.is_multiple_of(track.identity.period.into()))
+        {
             let Some(body) = sim.body_or_departed(*id) else { continue };
-            let is_hit = |event: &&crate::sim::Event| matches!(event.what, Happening::HitBlock(_) | Happening::HitBody { .. });
-            let own = sim.events()[sim.events().partition_point(|event| event.body < *id)..].iter().take_while(|event| event.body == *id);
+            let is_hit =
+                |event: &&crate::sim::Event| matches!(event.what, Happening::HitBlock(_) | Happening::HitBody { .. });
+            let own = sim.events()[sim.events().partition_point(|event| event.body < *id)..]
+                .iter()
+                .take_while(|event| event.body == *id);
             let (hit, is_mob) = (own.clone().find(is_hit), body.species().is_mob());
             let full = track.samples.len() >= if is_mob { MAX_SAMPLES } else { MAX_SHOT_SAMPLES };
             if is_mob && full {
@@ -90,11 +106,15 @@ impl History {
             } else if full || (body.state.stuck && hit.is_none()) {
                 continue;
             }
-            track.samples.push_back(Sample { position: hit.map_or(body.position(), |hit| hit.position), ..sample(&body, step) });
+            track
+                .samples
+                .push_back(Sample { position: hit.map_or(body.position(), |hit| hit.position), ..sample(&body, step) });
         }
         for event in sim.events().iter().take(MAX_MARKS_IN_A_STEP) {
             let start = self.tracks.get(&event.body).and_then(|track| track.samples.front());
-            let flight = start.map(|start| (horizontal_squared(event.position - start.position).sqrt(), f64::from(step - start.step) / 60.0));
+            let flight = start.map(|start| {
+                (horizontal_squared(event.position - start.position).sqrt(), f64::from(step - start.step) / 60.0)
+            });
             self.marks.push_back(Mark { step, body: event.body, position: event.position, what: event.what, flight });
         }
         self.marks.drain(..self.marks.len().saturating_sub(MAX_MARKS));
@@ -113,10 +133,19 @@ impl History {
     }
 
     pub fn marks_between(&self, from: u32, to: u32) -> impl DoubleEndedIterator<Item = &Mark> {
-        self.marks.range(self.marks.partition_point(|mark| mark.step < from.min(to))..self.marks.partition_point(|mark| mark.step <= to))
+        self.marks.range(
+            self.marks.partition_point(|mark| mark.step < from.min(to))
+                ..self.marks.partition_point(|mark| mark.step <= to),
+        )
     }
 }
 
 fn sample(body: &Body, step: u32) -> Sample {
-    Sample { step, position: body.position(), speed: body.real_velocity().length() as f32, on_ground: body.on_ground() }
+    Sample {
+        step,
+        position: body.position(),
+        speed: body.real_velocity().length() as f32,
+        on_ground: body.on_ground(),
+        controls: body.controls.copied().unwrap_or_default(),
+    }
 }

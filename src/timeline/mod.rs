@@ -2,12 +2,13 @@
 
 mod history;
 mod keyframes;
+pub mod margin;
 mod pacer;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-pub use history::{History, Mark, Track};
+pub use history::{History, Sample, Track};
 use keyframes::Keyframes;
 pub use pacer::Pacer;
 
@@ -66,7 +67,13 @@ impl Timeline {
 
     pub fn with_budget(scenario: Scenario, bytes: usize) -> Self {
         let mut sim = Sim::before_edits(&scenario);
-        let entries: Vec<Entry> = scenario.spec.edits.iter().zip(0..).map(|(timed, serial)| Entry { timed: Arc::new(timed.clone()), serial }).collect();
+        let entries: Vec<Entry> = scenario
+            .spec
+            .edits
+            .iter()
+            .zip(0..)
+            .map(|(timed, serial)| Entry { timed: Arc::new(timed.clone()), serial })
+            .collect();
         let mut timeline = Self {
             keyframes: Keyframes::new(&mut sim, bytes),
             history: History::default(),
@@ -218,7 +225,8 @@ impl Timeline {
         self.replay_with(&added, &removed);
         let gesture = self.gesture();
         // What this gesture itself added was never there to bring back.
-        let (own, older): (Vec<_>, Vec<_>) = removed.into_iter().partition(|entry| gesture.added.iter().any(|own| own.serial == entry.serial));
+        let (own, older): (Vec<_>, Vec<_>) =
+            removed.into_iter().partition(|entry| gesture.added.iter().any(|own| own.serial == entry.serial));
         gesture.added.retain(|entry| own.iter().all(|own| own.serial != entry.serial));
         gesture.added.extend(added);
         gesture.removed.extend(older);
@@ -292,26 +300,35 @@ impl Timeline {
         self.end = cursor;
     }
 
-    /// The whole run as a scenario that needs no other file.
-    pub fn replay(&self) -> Spec {
+    /// The whole run as a scenario that needs no other file. Calling the result does the slow part.
+    pub fn replay(&self) -> impl FnOnce() -> Spec + Send + use<> {
         let spec = &self.scenario.spec;
         let last = self.entries.last().map_or(0, |entry| entry.timed.step).max(self.end);
         let steps = if last == 0 { self.scenario.steps() } else { last };
-        Spec {
+        let replay = Spec {
             seconds: (f64::from(steps) * 1e3 / f64::from(STEP_RATE)).ceil() / 1e3,
-            arena: if spec.arena.builds.is_empty() { spec.arena.clone() } else { spec.arena.holding(&self.scenario.arena) },
             edits: self.entries.iter().map(|entry| TimedEdit::clone(&entry.timed)).collect(),
             hashes: self.hashes.iter().filter(|(step, _)| *step <= steps).cloned().collect(),
             ..Spec::clone(spec)
+        };
+        let arena = self.scenario.arena.clone();
+        move || {
+            if replay.arena.builds.is_empty() { replay } else { Spec { arena: replay.arena.holding(&arena), ..replay } }
         }
     }
 
     /// The blocks as they are now, with the spawns as they began, and no edits.
     pub fn flattened(&self) -> Spec {
         let (spec, config) = (&self.scenario.spec, self.sim.config());
-        let mut flat = Spec { arena: spec.arena.holding(self.sim.arena()), edits: Vec::new(), hashes: Vec::new(), ..Spec::clone(spec) };
+        let mut flat = Spec {
+            arena: spec.arena.holding(self.sim.arena()),
+            edits: Vec::new(),
+            hashes: Vec::new(),
+            ..Spec::clone(spec)
+        };
         if *config != spec.arena.world_config() {
-            (flat.arena.wind, flat.arena.wind_affected_entity_movement) = (Some(config.wind.into()), Some(config.wind_affected_entity_movement));
+            (flat.arena.wind, flat.arena.wind_affected_entity_movement) =
+                (Some(config.wind.into()), Some(config.wind_affected_entity_movement));
         }
         for entry in self.entries.iter().filter(|entry| entry.timed.step <= self.step()) {
             match &entry.timed.edit {

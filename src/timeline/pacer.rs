@@ -47,7 +47,10 @@ mod tests {
 
     #[test]
     fn slow_frames_get_extra_whole_steps() {
-        assert_eq!([steps(10_000, 1, 1.0), steps(50, 200, 1.0), steps(50, 200, 0.1), steps(50, 200, 8.0)], [600, 600, 60, 4800]);
+        assert_eq!(
+            [steps(10_000, 1, 1.0), steps(50, 200, 1.0), steps(50, 200, 0.1), steps(50, 200, 8.0)],
+            [600, 600, 60, 4800]
+        );
     }
 
     #[test]

@@ -60,8 +60,11 @@ pub struct Rows {
 
 impl Rows {
     pub fn new(format: Format, scenario: &Scenario) -> Self {
-        let width = |name: &str, count: Option<u32>| name.chars().count() + count.map_or(0, |count| 1 + count.to_string().len());
-        let name_width = scenario.blueprints.iter().map(|blueprint| width(&blueprint.name, blueprint.count)).fold(8, usize::max);
+        let width = |name: &str, count: Option<u32>| {
+            name.chars().count() + count.map_or(0, |count| 1 + count.to_string().len())
+        };
+        let name_width =
+            scenario.blueprints.iter().map(|blueprint| width(&blueprint.name, blueprint.count)).fold(8, usize::max);
         let text = match format {
             Format::Table => {
                 let [x, y, z, vx, vy, vz] = ["x", "y", "z", "vx", "vy", "vz"];
@@ -187,8 +190,18 @@ impl Rows {
 fn push_fixed(text: &mut String, number: f64, width: usize, places: u32) {
     let (scale, mut whole, mut part) = (10u64.pow(places), itoa::Buffer::new(), itoa::Buffer::new());
     let scaled = (number.abs() * scale as f64 + 0.5) as u64;
-    let (sign, whole, part) = (if number < 0.0 && scaled > 0 { "-" } else { "" }, whole.format(scaled / scale), part.format(scale + scaled % scale));
-    text.extend([&"             "[..width.saturating_sub(sign.len() + whole.len() + part.len()).max(1)], sign, whole, ".", &part[1..]]);
+    let (sign, whole, part) = (
+        if number < 0.0 && scaled > 0 { "-" } else { "" },
+        whole.format(scaled / scale),
+        part.format(scale + scaled % scale),
+    );
+    text.extend([
+        &"             "[..width.saturating_sub(sign.len() + whole.len() + part.len()).max(1)],
+        sign,
+        whole,
+        ".",
+        &part[1..],
+    ]);
 }
 
 impl super::Hit {

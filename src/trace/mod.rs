@@ -59,21 +59,32 @@ pub struct HashCheck {
 impl HashCheck {
     /// Call after each step's ticks, before its edits. Gives a message at the first step that differs.
     pub fn look(&mut self, hashes: &[(u32, String)], sim: &Sim) -> Option<String> {
-        let (step, hash) = &hashes[hashes.binary_search_by_key(&sim.steps(), |(step, _)| *step).ok().filter(|_| !self.failed)?];
+        let (step, hash) =
+            &hashes[hashes.binary_search_by_key(&sim.steps(), |(step, _)| *step).ok().filter(|_| !self.failed)?];
         self.failed = *hash != sim.short_hash();
         if !self.failed {
             self.last_match = Some(*step);
             return None;
         }
         let since = self.last_match.map_or(String::new(), |good| format!(", and last matched at step {good}"));
-        Some(format!("this replay no longer matches its recording: it first differs at step {step} ({:.2} s){since}", f64::from(*step) / 60.0))
+        Some(format!(
+            "this replay no longer matches its recording: it first differs at step {step} ({:.2} s){since}",
+            f64::from(*step) / 60.0
+        ))
     }
 }
 
 /// Runs a scenario to its end, and writes the trace as it goes.
 pub fn run(scenario: &Scenario, options: &Options, out: &mut dyn Write) -> io::Result<Outcome> {
     let mut sim = Sim::before_edits(scenario);
-    let mut writer = Writer { rows: format::Rows::new(options.format, scenario), out, options, notes: BTreeMap::new(), ended: Vec::new(), seen: 0 };
+    let mut writer = Writer {
+        rows: format::Rows::new(options.format, scenario),
+        out,
+        options,
+        notes: BTreeMap::new(),
+        ended: Vec::new(),
+        seen: 0,
+    };
     let (mut outcome, mut check, end) = (Outcome::default(), HashCheck::default(), scenario.steps());
     loop {
         outcome.mismatch = outcome.mismatch.or(check.look(&scenario.spec.hashes, &sim));
@@ -85,7 +96,8 @@ pub fn run(scenario: &Scenario, options: &Options, out: &mut dyn Write) -> io::R
             break;
         }
         if options.count {
-            let ticks = |body: &Body| (sim.steps() + 1).is_multiple_of(body.identity.period.into()) && !body.state.stuck;
+            let ticks =
+                |body: &Body| (sim.steps() + 1).is_multiple_of(body.identity.period.into()) && !body.state.stuck;
             outcome.body_ticks += sim.unordered().filter(ticks).count() as u64;
         }
         let started = Instant::now();
@@ -118,7 +130,12 @@ impl Writer<'_> {
     }
 
     fn row(&mut self, identity: &Identity, state: &State, notes: &Notes) -> io::Result<()> {
-        if self.options.only.as_ref().is_none_or(|name| *name == identity.to_string() || **name == *identity.blueprint.name) {
+        if self
+            .options
+            .only
+            .as_ref()
+            .is_none_or(|name| *name == identity.to_string() || **name == *identity.blueprint.name)
+        {
             self.rows.push(identity, state, notes);
         }
         self.rows.drain(self.out, 1 << 16)
@@ -131,14 +148,19 @@ impl Writer<'_> {
     fn note_events(&mut self, sim: &Sim, end: u32) {
         let step = sim.steps();
         self.notes.retain(|_, (noted, _)| step - *noted < 3);
-        let is_wanted = |id| !self.options.last || self.options.every.is_some() || end - step < 3 || sim.body(id).is_none();
+        let is_wanted =
+            |id| !self.options.last || self.options.every.is_some() || end - step < 3 || sim.body(id).is_none();
         for event in sim.events().iter().filter(|event| is_wanted(event.body)) {
             let (noted, notes) = self.notes.entry(event.body).or_default();
             *noted = step;
             let hit = |block, body| Some(Hit { position: event.position, block, body });
             match event.what {
-                Happening::HitBlock(id) => notes.hit = hit(id.map(|id| sim.arena().palette()[usize::from(id)].name.clone()), None),
-                Happening::HitBody { victim, damage } => notes.hit = hit(None, sim.body_or_departed(victim).map(|victim| (victim.name(), damage))),
+                Happening::HitBlock(id) => {
+                    notes.hit = hit(id.map(|id| sim.arena().palette()[usize::from(id)].name.clone()), None)
+                }
+                Happening::HitBody { victim, damage } => {
+                    notes.hit = hit(None, sim.body_or_departed(victim).map(|victim| (victim.name(), damage)))
+                }
                 Happening::Hurt(damage) => *notes.damage.get_or_insert(0.0) += damage,
                 Happening::FallDamage(damage) => notes.fall_damage = Some(damage),
                 Happening::Exploded { power } => notes.explosion = Some(power),
@@ -149,10 +171,14 @@ impl Writer<'_> {
     fn step(&mut self, sim: &Sim, end: u32) -> io::Result<()> {
         let (step, seen) = (sim.steps(), std::mem::replace(&mut self.seen, sim.next_id()));
         self.note_events(sim, end);
-        let is_final = |body: &Body| step + u32::from(body.identity.period) - step % u32::from(body.identity.period) > end;
+        let is_final =
+            |body: &Body| step + u32::from(body.identity.period) - step % u32::from(body.identity.period) > end;
         // With nothing to print, the bodies are not even looked at.
         let first = if self.only_last() && (end - step >= 3 || self.notes.is_empty()) { u32::MAX } else { 0 };
-        let mut alive = sim.bodies_from(first).filter(|body| body.id().0 >= seen || step.is_multiple_of(body.identity.period.into())).peekable();
+        let mut alive = sim
+            .bodies_from(first)
+            .filter(|body| body.id().0 >= seen || step.is_multiple_of(body.identity.period.into()))
+            .peekable();
         let mut departed = sim.departed().peekable();
         loop {
             let gone = departed.peek().is_some_and(|gone| alive.peek().is_none_or(|next| gone.id() < next.id()));
@@ -173,7 +199,9 @@ impl Writer<'_> {
     fn step_after_edits(&mut self, sim: &Sim, already_departed: usize) -> io::Result<()> {
         let seen = std::mem::replace(&mut self.seen, sim.next_id());
         if self.only_last() {
-            self.ended.extend(sim.departed().skip(already_departed).map(|body| (body.identity.clone(), body.state, Notes::default())));
+            self.ended.extend(
+                sim.departed().skip(already_departed).map(|body| (body.identity.clone(), body.state, Notes::default())),
+            );
             return Ok(());
         }
         sim.bodies_from(seen).try_for_each(|body| self.row(body.identity, &body.state, &Notes::default()))

@@ -42,6 +42,9 @@ impl Walker<'_> {
         }
         let faces = SIDES.map(|(_, side)| side).into_iter().chain([IVec3::Y, ivec3(0, -1, 0)]);
         let angles = faces.map(|face| (libm::acos(face.as_dvec3().dot(walk) / narrow(walk.length())) as f32, face));
-        angles.filter(|(angle, _)| !angle.is_nan()).min_by(|a, b| a.0.total_cmp(&b.0)).map_or(IVec3::ZERO, |(_, face)| face)
+        angles
+            .filter(|(angle, _)| !angle.is_nan())
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .map_or(IVec3::ZERO, |(_, face)| face)
     }
 }

@@ -110,10 +110,12 @@ impl<'a> Walker<'a> {
     #[inline]
     fn sweep(&mut self, reach: f64) -> DVec3 {
         let wanted = self.velocity * f64::from(self.clock.k());
-        let Swept { end, hit_vertically, hit_horizontally, hit_climbable } = self.sweeper.sweep(self.position, wanted, reach);
+        let Swept { end, hit_vertically, hit_horizontally, hit_climbable } =
+            self.sweeper.sweep(self.position, wanted, reach);
         (self.contacts.hit_vertically, self.contacts.hit_horizontally) = (hit_vertically, hit_horizontally);
         let entity = self.entity();
-        if hit_horizontally && entity.can_climb && (hit_climbable || entity.can_climb_anywhere) && !self.controls.sneak {
+        if hit_horizontally && entity.can_climb && (hit_climbable || entity.can_climb_anywhere) && !self.controls.sneak
+        {
             self.velocity.y = 0.04;
         }
         end

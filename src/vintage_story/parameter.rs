@@ -134,8 +134,11 @@ impl Parameter {
         if allowed.contains(&value) {
             return Ok(value);
         }
-        Err(Error::new(format!("{key} is {value}, at which the game's arithmetic fails or runs away"))
-            .help(format!("use a value from {} to {}", allowed.start(), allowed.end())))
+        Err(Error::new(format!("{key} is {value}, at which the game's arithmetic fails or runs away")).help(format!(
+            "use a value from {} to {}",
+            allowed.start(),
+            allowed.end()
+        )))
     }
 }
 

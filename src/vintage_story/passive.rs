@@ -20,6 +20,8 @@ pub struct Passive {
     pub stuck: bool,
     /// The shooter, until the projectile has left it behind.
     pub spared: Option<BodyId>,
+    /// The velocity at the start of its last tick of flight.
+    pub heading: DVec3,
     /// The speed at the start of the last tick, or 0 if it was stuck.
     pub speed_before: f64,
     /// Whether any part of the last tick met a block.
@@ -39,6 +41,7 @@ impl Passive {
             contacts: Contacts { feet_in_liquid: wet, swimming: wet, ..Contacts::default() },
             stuck: false,
             spared: None,
+            heading: DVec3::NEG_Y,
             touched: false,
             speed_before: 0.0,
             density: density.unwrap_or(if item { 2000.0 } else { 3000.0 }),
@@ -61,6 +64,7 @@ impl Passive {
     pub fn tick(&mut self, terrain: Terrain, world: &WorldConfig, position: &mut DVec3, velocity: &mut DVec3) -> bool {
         let class = self.entity.class;
         self.speed_before = if self.stuck { 0.0 } else { velocity.length() };
+        self.heading = if self.stuck { self.heading } else { *velocity };
         let mut sweeper = Sweeper::new(terrain, self.entity.hitbox(), if class.is_missile() { 0.0 } else { 1.0 });
         let (clock, parts, kept) = match velocity.length() > 0.1 {
             true => (Clock::PART, 10, self.kept[1]),
@@ -143,7 +147,8 @@ impl Passive {
     /// A thrown thing skips on water.
     fn skip(&self, before: &Contacts, velocity: &mut DVec3) {
         let rise = self.last.y;
-        let shallow = if self.entity.class == Class::ThrownStone { rise <= 0.0 } else { narrow(-0.3) < rise && rise < 0.0 };
+        let shallow =
+            if self.entity.class == Class::ThrownStone { rise <= 0.0 } else { narrow(-0.3) < rise && rise < 0.0 };
         if self.contacts.feet_in_liquid && !before.feet_in_liquid && shallow {
             velocity.y = (rise * -0.5).clamp(narrow(-0.1), narrow(0.1));
         }
@@ -170,12 +175,14 @@ impl Passive {
                 *velocity = if self.stuck { DVec3::ZERO } else { *velocity };
             }
             Class::ThrownItem => {
-                self.stuck = velocity.length_squared() < 0.01 * 0.01 && terrain.probe(self.entity.hitbox().at(feet), Probe::Touching);
+                self.stuck = velocity.length_squared() < 0.01 * 0.01
+                    && terrain.probe(self.entity.hitbox().at(feet), Probe::Touching);
                 *velocity *= if self.stuck { DVec3::Y } else { DVec3::ONE };
             }
             Class::Item if world.wind != DVec3::ZERO && !is_touching(&self.contacts) && !self.contacts.swimming => {
                 if !terrain.is_sheltered(feet) {
-                    *velocity += world.wind / 1000.0 * f64::from((1000.0 / self.density).clamp(1.0, 10.0)) / (1.0 + velocity.abs());
+                    *velocity += world.wind / 1000.0 * f64::from((1000.0 / self.density).clamp(1.0, 10.0))
+                        / (1.0 + velocity.abs());
                 }
             }
             _ => {}
@@ -187,7 +194,8 @@ impl Passive {
     pub fn is_held(&self, terrain: Terrain, feet: DVec3) -> bool {
         let [width, height] = self.entity.selection_box;
         let (half, bottom, top) = (f64::from(width / 2.0 + 0.05), narrow(-0.05), f64::from(height + 0.05));
-        terrain.probe(Aabb { min: dvec3(-half, bottom, -half), max: dvec3(half, top, half) }.shift(feet), Probe::Touching)
+        terrain
+            .probe(Aabb { min: dvec3(-half, bottom, -half), max: dvec3(half, top, half) }.shift(feet), Probe::Touching)
     }
 }
 

@@ -43,7 +43,8 @@ impl<'a> Sweeper<'a> {
         let high = body.max.with_y(body.max.y.max(body.min.y + reach)) + by.max(DVec3::ZERO);
         self.solids.clear();
         let solids = &mut self.solids;
-        self.terrain.solids(cell(low), cell(high), |solid| solids.push(Solid { bounds: narrowed(solid.bounds), ..solid }));
+        self.terrain
+            .solids(cell(low), cell(high), |solid| solids.push(Solid { bounds: narrowed(solid.bounds), ..solid }));
 
         let fall = by.y;
         let hit_vertically = clip::<1>(solids, &mut body, &mut by.y).is_some();

@@ -17,13 +17,23 @@ pub fn course(subject: &Subject, saved: &Subject) -> Spec {
     let middle = |lane: usize| (lane as i32 * 2 - 5) * half;
     let (near, far) = (|lane| middle(lane) - half + 1, |lane| middle(lane) + half - 2);
     let (about, pace) = (format!("The test course for {}", subject.entity.code), 134.96 * subject.movespeed);
-    let mut spec = Spec { about: Some(about), seconds: (f64::from(length) / pace + 3.0).clamp(8.0, 20.0).round(), entity_collisions: Some(false), ..Spec::default() };
+    let mut spec = Spec {
+        about: Some(about),
+        seconds: (f64::from(length) / pace + 3.0).clamp(8.0, 20.0).round(),
+        entity_collisions: Some(false),
+        ..Spec::default()
+    };
     let mut labels = Vec::new();
-    let mut label = |x: i32, y: f64, lane, text: String| labels.push(Label { position: [f64::from(x) + 0.5, y, f64::from(middle(lane))], text });
+    let mut label = |x: i32, y: f64, lane, text: String| {
+        labels.push(Label { position: [f64::from(x) + 0.5, y, f64::from(middle(lane))], text })
+    };
     let arena = &mut spec.arena;
-    let strip = |lane, x: [i32; 2], y: [i32; 2], block: &str| Fill::new([x[0], y[0], near(lane)], [x[1], y[1], far(lane)], block);
+    let strip = |lane, x: [i32; 2], y: [i32; 2], block: &str| {
+        Fill::new([x[0], y[0], near(lane)], [x[1], y[1], far(lane)], block)
+    };
     let (west, depth) = (start - half - 1, headroom + 3);
-    let ground = |y: [i32; 2], block| Fill::new([west, y[0], middle(0) - half - 1], [length + 1, y[1], middle(5) + half], block);
+    let ground =
+        |y: [i32; 2], block| Fill::new([west, y[0], middle(0) - half - 1], [length + 1, y[1], middle(5) + half], block);
     arena.fill.extend([ground([-depth - 1, -2], "dirt"), ground([-1, -1], "grass_block")]);
     arena.fill.extend((0..LANES.len()).map(|lane| strip(lane, [west + 1, length], [-1, -1], "smooth_stone")));
     arena.fill.extend((0..LANES.len()).map(|lane| strip(lane, [length + 1; 2], [0, 2 + headroom], "glass")));
@@ -40,10 +50,19 @@ pub fn course(subject: &Subject, saved: &Subject) -> Spec {
     for (number, spare) in [0.75, 0.25, 0.05, -0.05].into_iter().enumerate() {
         let (x, gap) = (2 + number as i32 * (stride + 2), rounded((width + spare).max(0.02), 2));
         let (whole, part, top) = ((gap / 2.0).floor() as i32, (gap / 2.0).fract(), headroom + 2);
-        for (side, z, sides) in [("south", middle(5) + whole, [part, 1.0]), ("north", middle(5) - whole - 1, [0.0, 1.0 - part])] {
-            let (name, edge) = (format!("gap {gap} {side}"), if side == "south" { middle(5) + half - 1 } else { middle(5) - half });
-            arena.blocks.insert(name.clone(), BlockSpec { boxes: vec![[0.0, 0.0, sides[0], 1.0, 1.0, sides[1]]], ..BlockSpec::default() });
-            arena.fill.extend([Fill::new([x, 0, z], [x, top, edge], "stone_bricks"), Fill::new([x, 0, z], [x, top, z], name)]);
+        for (side, z, sides) in
+            [("south", middle(5) + whole, [part, 1.0]), ("north", middle(5) - whole - 1, [0.0, 1.0 - part])]
+        {
+            let (name, edge) =
+                (format!("gap {gap} {side}"), if side == "south" { middle(5) + half - 1 } else { middle(5) - half });
+            arena.blocks.insert(
+                name.clone(),
+                BlockSpec { boxes: vec![[0.0, 0.0, sides[0], 1.0, 1.0, sides[1]]], ..BlockSpec::default() },
+            );
+            arena.fill.extend([
+                Fill::new([x, 0, z], [x, top, edge], "stone_bricks"),
+                Fill::new([x, 0, z], [x, top, z], name),
+            ]);
         }
         label(x, f64::from(top) + 1.3, 5, format!("gap {gap}"));
     }
@@ -61,13 +80,26 @@ pub fn course(subject: &Subject, saved: &Subject) -> Spec {
             "drop" => Some(f64::from(2 * half + 3) / pace),
             _ => None,
         };
-        let controls = std::iter::once(subject.walk(subject.movespeed)).chain(stop.map(|seconds| subject.stop(seconds)));
-        let mut body = spawn(name, dvec3(x.into(), y, middle(lane).into()), if passive { Vec::new() } else { controls.collect() });
+        let controls =
+            std::iter::once(subject.walk(subject.movespeed)).chain(stop.map(|seconds| subject.stop(seconds)));
+        let mut body =
+            spawn(name, dvec3(x.into(), y, middle(lane).into()), if passive { Vec::new() } else { controls.collect() });
         body.velocity = passive.then_some([0.16, 0.05, 0.0]);
         spec.spawn.push(body);
-        label(west, if name == "drop" { 10.4 } else { 0.4 }, lane, if name == "drop" { "drop of 10".into() } else { name.into() });
+        label(
+            west,
+            if name == "drop" { 10.4 } else { 0.4 },
+            lane,
+            if name == "drop" { "drop of 10".into() } else { name.into() },
+        );
     }
     let size = f64::from(length.max(12 * half));
-    spec.camera.push(CameraKey { step: 0, focus: [f64::from(length) * 0.3, 1.0, 0.0], yaw: -145.0, pitch: 36.0, distance: size * 1.5 });
+    spec.camera.push(CameraKey {
+        step: 0,
+        focus: [f64::from(length) * 0.3, 1.0, 0.0],
+        yaw: -145.0,
+        pitch: 36.0,
+        distance: size * 1.5,
+    });
     Spec { labels, ..spec }
 }

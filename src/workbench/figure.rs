@@ -18,11 +18,21 @@ pub enum Figure {
 const ROWS: [[&str; 4]; 9] = [
     ["terminalVelocity", "Terminal velocity", "blocks/s", "The speed that a fall settles at. Negative is down."],
     ["timeToFall10", "Time to fall 10 blocks", "s", "From rest."],
-    ["topSpeed", "Top speed", "blocks/s", "At the chosen gait: on stone, or in the air or water if that is its habitat."],
+    [
+        "topSpeed",
+        "Top speed",
+        "blocks/s",
+        "At the chosen gait: on stone, or in the air or water if that is its habitat.",
+    ],
     ["stoppingDistanceStone", "Stopping on stone", "blocks", "From letting go, after 8 s at the chosen gait."],
     ["stoppingDistanceIce", "Stopping on ice", "blocks", "From letting go, after 8 s at the chosen gait."],
     ["jumpHeight", "Jump height", "blocks", "A standing jump."],
-    ["highestLedge", "Highest ledge", "blocks", "It walks at ledges a sixteenth apart, and at one of exactly stepHeight."],
+    [
+        "highestLedge",
+        "Highest ledge",
+        "blocks",
+        "It walks at ledges a sixteenth apart, and at one of exactly stepHeight.",
+    ],
     ["sinkSpeed", "Sink speed", "blocks/s", "Idle, in deep water. Negative floats up."],
     ["knockbackDistance", "Knockback distance", "blocks", "From a plain hit, standing on stone."],
 ];
@@ -30,7 +40,17 @@ const ROWS: [[&str; 4]; 9] = [
 impl Figure {
     pub const ALL: [Self; 9] = {
         use Figure::*;
-        [TerminalVelocity, TimeToFall10, TopSpeed, StoppingDistanceStone, StoppingDistanceIce, JumpHeight, HighestLedge, SinkSpeed, KnockbackDistance]
+        [
+            TerminalVelocity,
+            TimeToFall10,
+            TopSpeed,
+            StoppingDistanceStone,
+            StoppingDistanceIce,
+            JumpHeight,
+            HighestLedge,
+            SinkSpeed,
+            KnockbackDistance,
+        ]
     };
 
     pub fn named(key: &str) -> Result<Self> {

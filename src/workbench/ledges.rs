@@ -25,7 +25,9 @@ pub fn add_ledge(arena: &mut ArenaSpec, from: IVec3, to: IVec3, height: f64) {
 pub fn measure(subject: &Subject) -> Result<(Option<f64>, Option<String>)> {
     let entity = &subject.entity;
     match entity.habitat {
-        Habitat::Air => return Ok((None, Some("with habitat Air it never stands on the ground, so it never steps".into()))),
+        Habitat::Air => {
+            return Ok((None, Some("with habitat Air it never stands on the ground, so it never steps".into())));
+        }
         Habitat::Underwater => return Ok((None, Some("the game lets nothing with habitat Underwater step".into()))),
         _ => {}
     }
@@ -38,24 +40,42 @@ pub fn measure(subject: &Subject) -> Result<(Option<f64>, Option<String>)> {
     heights.extend((0.001..most).contains(&limit).then_some(limit - 2e-5));
     heights.sort_by(f64::total_cmp);
 
-    let (half, spawn, mut spec) = (subject.half_lane(), subject.spawner(), Spec { entity_collisions: Some(false), ..Spec::default() });
+    let (half, spawn, mut spec) =
+        (subject.half_lane(), subject.spawner(), Spec { entity_collisions: Some(false), ..Spec::default() });
     let middle = |lane: usize| lane as i32 * (2 * half + 1);
     spec.arena.fill.push(Fill::new([-2 * half, -1, -half], [2 * half + 8, -1, middle(heights.len())], "stone"));
     for (lane, height) in heights.iter().enumerate() {
-        add_ledge(&mut spec.arena, ivec3(0, 0, middle(lane) - half), ivec3(2 * half + 8, 0, middle(lane) + half), *height);
-        spec.spawn.push(spawn(&lane.to_string(), dvec3(-width / 2.0 - 0.1, 0.0, f64::from(middle(lane)) + 0.5), vec![subject.walk(subject.movespeed)]));
+        add_ledge(
+            &mut spec.arena,
+            ivec3(0, 0, middle(lane) - half),
+            ivec3(2 * half + 8, 0, middle(lane) + half),
+            *height,
+        );
+        spec.spawn.push(spawn(
+            &lane.to_string(),
+            dvec3(-width / 2.0 - 0.1, 0.0, f64::from(middle(lane)) + 0.5),
+            vec![subject.walk(subject.movespeed)],
+        ));
     }
     let (mut sim, mut climbed) = (Sim::new(&Scenario::from_spec(spec)?), vec![false; heights.len()]);
     for tenth in 1..=10 * PATIENCE {
         sim.run_to(tenth * 6);
-        let is_up = |body: &crate::sim::Body| body.position().x + width / 2.0 > 0.01 && body.position().y > heights[body.id().0 as usize] - 0.001;
-        for (lane, body) in sim.unordered().filter(is_up).map(|body| (body.id().0 as usize, body.name())).collect::<Vec<_>>() {
+        let is_up = |body: &crate::sim::Body| {
+            body.position().x + width / 2.0 > 0.01 && body.position().y > heights[body.id().0 as usize] - 0.001
+        };
+        for (lane, body) in
+            sim.unordered().filter(is_up).map(|body| (body.id().0 as usize, body.name())).collect::<Vec<_>>()
+        {
             climbed[lane] = true;
             sim.apply(&Edit::Remove { body })?;
         }
     }
     let Some(failed) = climbed.iter().position(|climbed| !climbed) else {
-        let why = if entity.can_climb && entity.can_climb_anywhere { "it climbs any wall" } else { "it got up every ledge that was tried" };
+        let why = if entity.can_climb && entity.can_climb_anywhere {
+            "it climbs any wall"
+        } else {
+            "it got up every ledge that was tried"
+        };
         return Ok((heights.last().copied(), Some(why.into())));
     };
     let refusal = sim.details(crate::body::BodyId(failed as u32)).and_then(|details| details.refusal);

@@ -53,9 +53,13 @@ impl Report {
         if legs && figures.contains(&Figure::HighestLedge) {
             (report.figures[Figure::HighestLedge as usize], report.step_failure) = ledges::measure(subject)?;
         }
-        let wanted = figures.iter().filter(|figure| **figure != Figure::HighestLedge && (legs || figure.needs_no_legs())).map(|figure| (*figure, None));
+        let wanted = figures
+            .iter()
+            .filter(|figure| **figure != Figure::HighestLedge && (legs || figure.needs_no_legs()))
+            .map(|figure| (*figure, None));
         let wanted = wanted.chain((0..gaits.len()).map(|gait| (Figure::TopSpeed, Some(gait))));
-        let mut trials: Vec<_> = wanted.map(|(figure, gait)| Some(Trial { figure, gait, path: Vec::new(), speeds: Vec::new() })).collect();
+        let mut trials: Vec<_> =
+            wanted.map(|(figure, gait)| Some(Trial { figure, gait, path: Vec::new(), speeds: Vec::new() })).collect();
         if trials.is_empty() {
             return Ok(report);
         }
@@ -69,7 +73,8 @@ impl Report {
                 trial.path.push(body.position());
                 trial.speeds.push(body.real_velocity());
                 if let Some(result) = trial.result(rate as usize, tick == PATIENCE * rate) {
-                    *trial.gait.map_or(&mut report.figures[trial.figure as usize], |gait| &mut report.gaits[gait].1) = result;
+                    *trial.gait.map_or(&mut report.figures[trial.figure as usize], |gait| &mut report.gaits[gait].1) =
+                        result;
                     done.push(body.name());
                 }
             }
@@ -83,7 +88,8 @@ impl Report {
 
     pub fn to_json(&self) -> Value {
         let short = |figure: Option<f64>| figure.map(|figure| rounded(figure, 4));
-        let mut report: Value = Figure::ALL.iter().map(|figure| (figure.key(), json!(short(self.get(*figure))))).collect();
+        let mut report: Value =
+            Figure::ALL.iter().map(|figure| (figure.key(), json!(short(self.get(*figure))))).collect();
         let gait = |(gait, speed): &(Gait, _)| json!({ "task": gait.task, "movespeed": gait.movespeed, "topSpeed": short(*speed) });
         report["gaits"] = self.gaits.iter().map(gait).collect();
         report["stepFailure"] = json!(self.step_failure);
@@ -95,7 +101,9 @@ impl Report {
 fn proving_ground<'a>(subject: &Subject, trials: impl Iterator<Item = &'a Trial>, gaits: &[Gait]) -> Result<Scenario> {
     let (half, entity, spawn) = (subject.half_lane(), &subject.entity, subject.spawner());
     let middle = |lane: i32| lane * (2 * half + 2);
-    let strip = |lane, length, [low, high]: [i32; 2], block| Fill::new([-half, low, middle(lane) - half], [length, high, middle(lane) + half], block);
+    let strip = |lane, length, [low, high]: [i32; 2], block| {
+        Fill::new([-half, low, middle(lane) - half], [length, high, middle(lane) + half], block)
+    };
     let swims = matches!(entity.habitat, Habitat::Sea | Habitat::Underwater);
     let fill = vec![
         strip(0, RUNWAY, [-1, -1], "stone"),
@@ -120,7 +128,13 @@ fn proving_ground<'a>(subject: &Subject, trials: impl Iterator<Item = &'a Trial>
             }
             Figure::KnockbackDistance => {
                 let hit = Knockback::of_hit(dvec3(1.0, -0.5, 0.0), 1.0, entity.knockback_resistance);
-                (at(0, 0.0), vec![later(Control { knockback: Some(scenario::Knockback::Velocity(hit.into())), ..Control::default() })])
+                (
+                    at(0, 0.0),
+                    vec![later(Control {
+                        knockback: Some(scenario::Knockback::Velocity(hit.into())),
+                        ..Control::default()
+                    })],
+                )
             }
         };
         spawn(&number.to_string(), position, controls)
@@ -150,7 +164,8 @@ impl Trial {
             }
             Figure::JumpHeight | Figure::HighestLedge => {
                 let top = self.path[tick.saturating_sub(1)].y;
-                (tick > 10 && (here.y <= top || out_of_time)).then(|| (top > start.y && !out_of_time).then_some(top - start.y))
+                (tick > 10 && (here.y <= top || out_of_time))
+                    .then(|| (top > start.y && !out_of_time).then_some(top - start.y))
             }
             Figure::KnockbackDistance => at_rest_after(10).then_some(Some(here.x - start.x)),
         }

@@ -33,7 +33,10 @@ fn usual_values(parameter: Parameter, count: u32) -> impl Iterator<Item = f64> {
 /// A figure over a parameter's usual range.
 pub fn sweep(subject: &Subject, figure: Figure, parameter: Parameter) -> Vec<[f64; 2]> {
     let values: Vec<f64> = usual_values(parameter, 40).collect();
-    figures_at(subject, figure, parameter, &values).into_iter().filter_map(|(value, result)| Some([value, result?])).collect()
+    figures_at(subject, figure, parameter, &values)
+        .into_iter()
+        .filter_map(|(value, result)| Some([value, result?]))
+        .collect()
 }
 
 /// The shortest value near the present one that gives `wanted`.
@@ -47,15 +50,27 @@ pub fn tune(subject: &Subject, figure: Figure, wanted: f64, parameter: Parameter
     let mut values: Vec<f64> = usual_values(parameter, 16).chain(beyond).chain([present]).collect();
     values.sort_by(f64::total_cmp);
     values.dedup();
-    let samples: Vec<(f64, f64)> = figures_at(subject, figure, parameter, &values).into_iter().filter_map(|(value, result)| Some((value, result?))).collect();
+    let samples: Vec<(f64, f64)> = figures_at(subject, figure, parameter, &values)
+        .into_iter()
+        .filter_map(|(value, result)| Some((value, result?)))
+        .collect();
 
     let error = |value| figure_at(subject, figure, parameter, value).map_or(f64::MAX, |result| result - wanted);
-    let mut brackets: Vec<_> = samples.windows(2).filter(|pair| (pair[0].1 < wanted) != (pair[1].1 < wanted)).map(|pair| (pair[0].0, pair[1].0)).collect();
-    brackets.extend(samples.iter().filter(|sample| (sample.1 - wanted).abs() < 1e-9).map(|sample| (sample.0, sample.0)));
+    let mut brackets: Vec<_> = samples
+        .windows(2)
+        .filter(|pair| (pair[0].1 < wanted) != (pair[1].1 < wanted))
+        .map(|pair| (pair[0].0, pair[1].0))
+        .collect();
+    brackets
+        .extend(samples.iter().filter(|sample| (sample.1 - wanted).abs() < 1e-9).map(|sample| (sample.0, sample.0)));
     brackets.sort_by(|a, b| ((a.0 + a.1) / 2.0 - present).abs().total_cmp(&((b.0 + b.1) / 2.0 - present).abs()));
     for (low, high) in brackets.into_iter().take(3) {
         let exact = bisect(low, high, if low == high { 0 } else { 22 }, error);
-        let near = |slack: f64| (0..=7).map(|places| rounded(exact, places)).find(|value| parameter.check(*value).is_ok() && error(*value).abs() <= slack);
+        let near = |slack: f64| {
+            (0..=7)
+                .map(|places| rounded(exact, places))
+                .find(|value| parameter.check(*value).is_ok() && error(*value).abs() <= slack)
+        };
         // A figure that moves in whole ticks may only come close.
         if let Some(value) = near(1e-4 * wanted.abs().clamp(0.1, 4.0)).or_else(|| near(5e-3 * wanted.abs())) {
             return Ok(Tuning::Found(value));

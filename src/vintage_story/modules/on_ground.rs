@@ -46,7 +46,8 @@ impl Module for OnGround {
         if contacts.feet_in_liquid {
             pace /= 2.5;
         }
-        pace = pace * f64::from(below.walk_speed_multiplier * inside) * f64::from(creature.walk_speed.clamp(0.0, 999.0));
+        pace =
+            pace * f64::from(below.walk_speed_multiplier * inside) * f64::from(creature.walk_speed.clamp(0.0, 999.0));
 
         let kept = 1.0 - friction(creature.entity.has_attributes, context.drag.ground);
         self.carry = (self.carry + clock.dt).min(1.0);

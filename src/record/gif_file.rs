@@ -1,0 +1,143 @@
+//! A GIF with one palette, in which each frame holds only what changed.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+
+use color_quant::NeuQuant;
+
+use crate::view::Colour;
+
+const UNCHANGED: u8 = 255;
+/// Small things that the palette must have, however few pixels they cover.
+const ACCENTS: [Colour; 7] =
+    [Colour::WHITE, Colour::GOLD, Colour::CYAN, Colour::RED, Colour::GREEN, Colour::VIOLET, Colour::hex(0x1c1c22)];
+/// A pixel may be off by this squared distance in sRGB if that lengthens a run: in a still picture, and
+/// when most of it moves, which hides more.
+const TOLERANCE: [i32; 2] = [40, 900];
+
+pub struct GifFile {
+    file: Option<File>,
+    encoder: Option<gif::Encoder<BufWriter<File>>>,
+    size: [u32; 2],
+    fps: u32,
+    frames: u32,
+    samples: Vec<u8>,
+    palette: Vec<[u8; 3]>,
+    /// The palette entry for each colour of six bits a channel, once it has been needed.
+    nearest: Vec<u8>,
+    /// The last frame as it was given, and as a player shows it.
+    given: Vec<u8>,
+    shown: Vec<u8>,
+}
+
+fn distance(a: [u8; 3], b: &[u8]) -> i32 {
+    (0..3).map(|at| (i32::from(a[at]) - i32::from(b[at])).pow(2)).sum()
+}
+
+impl GifFile {
+    pub fn new(file: File, size: [u32; 2], fps: u32) -> Self {
+        let (samples, palette, given, shown) = Default::default();
+        Self {
+            file: Some(file),
+            encoder: None,
+            size,
+            fps,
+            frames: 0,
+            samples,
+            palette,
+            nearest: vec![UNCHANGED; 1 << 18],
+            given,
+            shown,
+        }
+    }
+
+    pub fn preview(&mut self, rgba: &[u8]) {
+        let pixels = rgba.chunks_exact(4);
+        // Flat areas would take most of the palette, so edges count for more.
+        let kept = pixels
+            .clone()
+            .zip(pixels.skip(1))
+            .enumerate()
+            .filter(|(at, (a, b))| at % 7 == 0 || distance([a[0], a[1], a[2]], b) > 1500);
+        self.samples.extend(kept.flat_map(|(_, (pixel, _))| [pixel[0], pixel[1], pixel[2], 255]));
+    }
+
+    fn start(&mut self, file: File) -> Result<(), gif::EncodingError> {
+        let learnt =
+            NeuQuant::new((self.samples.len() / 600_000).clamp(1, 30) as i32, 255 - ACCENTS.len(), &self.samples)
+                .color_map_rgb();
+        self.palette = learnt
+            .as_chunks()
+            .0
+            .iter()
+            .copied()
+            .chain(ACCENTS.map(|Colour([red, green, blue, _])| [red, green, blue]))
+            .collect();
+        let mut encoder = gif::Encoder::new(
+            BufWriter::new(file),
+            self.size[0] as u16,
+            self.size[1] as u16,
+            self.palette.as_flattened(),
+        )?;
+        encoder.set_repeat(gif::Repeat::Infinite)?;
+        self.encoder = Some(encoder);
+        Ok(())
+    }
+
+    fn entry(&mut self, pixel: &[u8]) -> u8 {
+        let key = pixel[..3].iter().fold(0, |key, channel| key << 6 | usize::from(channel >> 2));
+        if self.nearest[key] == UNCHANGED {
+            self.nearest[key] =
+                (0..UNCHANGED).min_by_key(|entry| distance(self.palette[usize::from(*entry)], pixel)).unwrap_or(0);
+        }
+        self.nearest[key]
+    }
+
+    pub fn push(&mut self, rgba: &[u8]) -> io::Result<()> {
+        self.file.take().map_or(Ok(()), |file| self.start(file)).map_err(io::Error::other)?;
+        let (first, count) = (self.frames == 0, rgba.len() / 4);
+        let changed =
+            rgba.chunks_exact(4).zip(self.given.chunks_exact(4)).filter(|(now, before)| now != before).count();
+        let tolerance = TOLERANCE[usize::from(changed > count / 5)];
+        self.shown.resize(count, 0);
+        let mut entries: Vec<u8> = Vec::with_capacity(count);
+        for (at, pixel) in rgba.chunks_exact(4).enumerate() {
+            let best = self.entry(pixel);
+            let will_do = |entry: u8| {
+                distance(self.palette[usize::from(entry)], pixel)
+                    <= distance(self.palette[usize::from(best)], pixel) + tolerance
+            };
+            let entry = match entries.last() {
+                _ if first => best,
+                Some(&last)
+                    if last != UNCHANGED && will_do(last) && (tolerance > TOLERANCE[0] || !will_do(self.shown[at])) =>
+                {
+                    last
+                }
+                _ if will_do(self.shown[at]) => UNCHANGED,
+                _ => best,
+            };
+            self.shown[at] = if entry == UNCHANGED { self.shown[at] } else { entry };
+            entries.push(entry);
+        }
+        self.given = rgba.to_vec();
+        // Delays are whole hundredths of a second, so the remainder is carried.
+        let delay = ((self.frames + 1) * 100 / self.fps - self.frames * 100 / self.fps) as u16;
+        self.frames += 1;
+        let [width, height] = self.size.map(|side| side as u16);
+        let frame = gif::Frame {
+            delay,
+            width,
+            height,
+            transparent: Some(UNCHANGED),
+            dispose: gif::DisposalMethod::Keep,
+            buffer: entries.into(),
+            ..Default::default()
+        };
+        self.encoder.as_mut().map_or(Ok(()), |encoder| encoder.write_frame(&frame)).map_err(io::Error::other)
+    }
+
+    pub fn finish(self) -> io::Result<()> {
+        self.encoder.map_or(Ok(()), |encoder| encoder.into_inner().map_err(io::Error::other)?.flush())
+    }
+}

@@ -1,0 +1,214 @@
+//! Opening and saving, and asking first where work could be lost.
+
+use std::path::{Path, PathBuf};
+
+use egui_file_dialog::FileDialog;
+
+use super::Workspace;
+use super::session::Session;
+use super::tools::Tool;
+use crate::error::{Error, Result};
+use crate::files;
+use crate::mods::{self, EntityFile, Mod};
+use crate::scenario::{Edit, Scenario, Spec, is_scenario};
+use crate::trace;
+
+/// Something that replaces what is open.
+#[derive(Clone)]
+pub enum Request {
+    Open(PathBuf),
+    /// One of the open mod's files, or a built-in entity.
+    Entity(String),
+    Quit,
+}
+
+/// What a file dialog is for.
+#[derive(Clone, PartialEq)]
+pub enum Purpose {
+    Open,
+    OpenMod,
+    ChooseInstall,
+    SaveReplay,
+    SaveScenario,
+    ExportTrace,
+    SaveClip(&'static str),
+    /// A file name, and the text for it.
+    SaveText(String, String),
+}
+
+impl Workspace {
+    pub(super) fn request(&mut self, request: Request) {
+        let replaces_entity = match &request {
+            Request::Open(path) => Mod::is_at(path) || !(crate::builds::is_build(path) || is_scenario(path)),
+            Request::Entity(_) | Request::Quit => true,
+        };
+        if replaces_entity && self.tools.tune.bench.as_ref().is_some_and(|bench| bench.is_edited()) {
+            self.desk.pending = Some(request);
+        } else {
+            self.carry_out(request);
+        }
+    }
+
+    pub(super) fn carry_out(&mut self, request: Request) {
+        let result = match request {
+            Request::Open(path) => self.open(&path),
+            Request::Entity(name) => match &self.tools.tune.store {
+                Some((store, list)) if list.contains(&name) => EntityFile::in_mod(store, &name),
+                _ => mods::built_in(&name),
+            }
+            .and_then(|file| self.open_entity(file)),
+            Request::Quit => {
+                self.quit = true;
+                Ok(())
+            }
+        };
+        self.session.report(result);
+    }
+
+    pub(super) fn open(&mut self, path: &Path) -> Result<()> {
+        if Mod::is_at(path) {
+            let store = Mod::open(path, self.settings.install())?;
+            let list = store.list("entities");
+            let first = list.iter().find_map(|inside| {
+                EntityFile::in_mod(&store, inside).ok().filter(|file| file.resolve(0).checked().is_ok())
+            });
+            if list.is_empty() {
+                return Err(Error::io(path, "this mod has no files under assets/*/entities"));
+            }
+            (self.tools.tune.store, self.tools.shown) = (Some((store, list)), Tool::Tune);
+            first.into_iter().try_for_each(|file| self.open_entity(file))?;
+        } else if crate::builds::is_build(path) || is_scenario(path) {
+            let name = path.file_stem().unwrap_or_default().to_string_lossy();
+            let recovered = self.desk.recoverable.iter().any(|known| known == path);
+            self.replace(Scenario::find(path)?, if recovered { "unsaved run" } else { &name });
+            if recovered {
+                return Ok(());
+            }
+        } else {
+            self.open_entity(EntityFile::open(path, self.settings.install())?)?;
+        }
+        self.settings.remember(path);
+        Ok(())
+    }
+
+    fn open_entity(&mut self, file: EntityFile) -> Result<()> {
+        self.tools.tune.bench = Some(super::bench::Bench::new(file)?);
+        self.tools.shown = Tool::Tune;
+        self.go_to_course();
+        Ok(())
+    }
+
+    pub(super) fn go_to_course(&mut self) {
+        let course = self
+            .tools
+            .tune
+            .bench
+            .as_ref()
+            .map(|bench| (bench.course(&bench.subject), bench.subject.entity.code.clone()));
+        if let Some((course, code)) = course.and_then(|(course, code)| Some((self.session.report(course)?, code))) {
+            self.replace(course, &code);
+            self.session.messages.clear();
+            self.tools.tune.bench.iter_mut().for_each(|bench| bench.take_course(&mut self.session));
+        }
+    }
+
+    /// An unsaved run is kept, and the File menu offers it.
+    pub(super) fn replace(&mut self, scenario: Scenario, name: &str) {
+        let built = |entry: &crate::timeline::Entry| matches!(entry.timed.edit, Edit::Fill(_) | Edit::Steer { .. });
+        let worth_saying = self.session.has_unsaved_edits() && self.session.timeline.entries().iter().any(built);
+        self.desk.put_away(&self.session);
+        self.session = Session::new(scenario, name);
+        self.tools.enter(&self.session);
+        if worth_saying {
+            self.session.say("The run before this one was not saved. File > Unsaved runs has it.");
+        }
+    }
+
+    pub(super) fn close(&mut self) {
+        self.export.cancel_and_wait();
+        self.desk.put_away(&self.session);
+        self.settings.save();
+    }
+
+    pub(super) fn ask(&mut self, purpose: Purpose) {
+        let folder = self
+            .settings
+            .recent
+            .first()
+            .and_then(|path| path.parent())
+            .map_or_else(|| std::env::current_dir().unwrap_or_default(), Path::to_owned);
+        let name = self.session.name.replace(|letter: char| !letter.is_alphanumeric(), "-");
+        let (title, file) = match &purpose {
+            Purpose::Open => ("Open a scenario, an entity file, a mod zip or a build", None),
+            Purpose::OpenMod => ("Open a mod's folder", None),
+            Purpose::ChooseInstall => ("Choose Vintage Story's folder", None),
+            Purpose::SaveReplay => ("Save the replay", Some(format!("{name}-replay.json5"))),
+            Purpose::SaveScenario => ("Save the arena and its spawns", Some(format!("{name}-scenario.json5"))),
+            Purpose::ExportTrace => ("Export the trace", Some(format!("{name}.csv"))),
+            Purpose::SaveClip(ending) => ("Save the clip", Some(format!("{name}.{ending}"))),
+            Purpose::SaveText(file, _) => ("Save", Some(file.clone())),
+        };
+        let mut dialog = FileDialog::new()
+            .title(title)
+            .initial_directory(folder)
+            .default_file_name(file.as_deref().unwrap_or_default());
+        match (&purpose, file) {
+            (_, Some(_)) => dialog.save_file(),
+            (Purpose::Open, None) => dialog.pick_file(),
+            (_, None) => dialog.pick_directory(),
+        }
+        self.desk.dialog = Some((purpose, dialog));
+    }
+
+    pub(super) fn picked(&mut self, purpose: Purpose, path: PathBuf) {
+        let text = match purpose {
+            Purpose::Open | Purpose::OpenMod => return self.request(Request::Open(path)),
+            Purpose::SaveClip(_) => return self.export.start(&mut self.session, path),
+            Purpose::ChooseInstall => {
+                self.settings.install = Some(path);
+                self.settings.save();
+                return self.tools.tune.reload(&mut self.session, &self.settings);
+            }
+            Purpose::SaveReplay => Ok(self.session.replay()().to_text().into_bytes()),
+            Purpose::SaveScenario => {
+                let session = &self.session;
+                let camera = vec![crate::scenario::CameraKey { step: 0, ..session.camera }];
+                Ok(Spec {
+                    camera,
+                    captions: session.captions.clone(),
+                    models: session.models.clone(),
+                    ..session.timeline.flattened()
+                }
+                .to_text()
+                .into_bytes())
+            }
+            Purpose::ExportTrace => self.trace_csv(),
+            Purpose::SaveText(_, ref text) => Ok(text.clone().into_bytes()),
+        };
+        if self.session.report(text.and_then(|bytes| files::write(&path, &bytes))).is_none() {
+            return;
+        }
+        self.session.say(format!("Saved {}", path.display()));
+        if matches!(purpose, Purpose::SaveReplay | Purpose::SaveScenario) {
+            self.settings.remember(&path);
+        }
+        if purpose == Purpose::SaveReplay {
+            (self.session.saved_revision, self.session.path) = (self.session.timeline.revision, Some(path));
+        }
+    }
+
+    pub(super) fn save_replay(&mut self) {
+        match self.session.path.clone() {
+            Some(path) => self.picked(Purpose::SaveReplay, path),
+            None => self.ask(Purpose::SaveReplay),
+        }
+    }
+
+    fn trace_csv(&self) -> Result<Vec<u8>> {
+        let only = Some(self.session.selected().ok_or_else(|| Error::new("select a body first"))?.name());
+        let (options, mut csv) =
+            (trace::Options { format: trace::Format::Csv, every: None, last: false, only, count: false }, Vec::new());
+        trace::run(&Scenario::from_spec(self.session.replay()())?, &options, &mut csv).map_err(Error::new)?;
+        Ok(csv)
+    }
+}

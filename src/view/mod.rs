@@ -1,0 +1,102 @@
+//! What the window and a recording both show. They fill in a [`Picture`], and this plugin renders it.
+
+mod bodies;
+mod boxes;
+pub mod camera;
+mod colours;
+mod figures;
+mod material;
+mod mesher;
+pub mod scene;
+mod sketch;
+mod terrain;
+mod textures;
+
+use std::sync::Arc;
+
+use bevy::camera::visibility::VisibilitySystems;
+use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
+use bevy::light::cluster::ClusterConfig;
+use bevy::prelude::*;
+use bevy::render::renderer::RenderAdapterInfo;
+use bevy::render::view::NoIndirectDrawing;
+pub use colours::block_colour;
+pub use sketch::{Colour, Label, Sketch};
+
+use crate::arena::Arena;
+use crate::error::{Error, Result};
+
+/// One frame.
+#[derive(Resource, Default)]
+pub struct Picture {
+    pub arena: Arc<Arena>,
+    pub sketch: Sketch,
+}
+
+pub fn plugin(app: &mut App) {
+    app.init_resource::<Picture>().add_plugins(material::plugin);
+    let systems = (terrain::update, boxes::update, draw_lines).chain();
+    app.add_systems(Startup, (boxes::spawn, style_lines));
+    app.add_systems(
+        PostUpdate,
+        systems
+            .in_set(Drawing)
+            .before(VisibilitySystems::CalculateBounds)
+            .before(bevy::asset::AssetEventSystems)
+            .before(TransformSystems::Propagate),
+    );
+}
+
+/// Reads the [`Picture`].
+#[derive(SystemSet, Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Drawing;
+
+/// Bevy's plugins, without what a one-shader renderer does not use.
+pub fn default_plugins() -> bevy::app::PluginGroupBuilder {
+    let pbr = bevy::pbr::PbrPlugin {
+        prepass_enabled: false,
+        add_default_deferred_lighting_plugin: false,
+        use_gpu_instance_buffer_builder: false,
+        ..default()
+    };
+    DefaultPlugins
+        .set(pbr)
+        .disable::<bevy::render::pipelined_rendering::PipelinedRenderingPlugin>()
+        .disable::<bevy::app::TerminalCtrlCHandlerPlugin>()
+}
+
+pub fn camera_parts(adapter: &RenderAdapterInfo) -> impl Bundle {
+    (
+        Camera3d::default(),
+        Projection::Perspective(PerspectiveProjection {
+            fov: camera::FIELD_OF_VIEW as f32,
+            near: 0.05,
+            far: 1e6,
+            ..default()
+        }),
+        // Multisampling doubles a software adapter's frame time.
+        if adapter.device_type == wgpu::DeviceType::Cpu { Msaa::Off } else { Msaa::Sample4 },
+        (Tonemapping::None, DebandDither::Disabled, ClusterConfig::None, NoIndirectDrawing),
+    )
+}
+
+/// Bevy panics without an adapter, so this looks first.
+pub fn check_adapter() -> Result<()> {
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+    bevy::tasks::block_on(instance.request_adapter(&wgpu::RequestAdapterOptions::default())).map(drop).map_err(|_| {
+        Error::new("there is no graphics adapter").help(
+            "install your card's driver, or a software one (Debian: mesa-vulkan-drivers libvulkan1); `tickfall run SCENARIO` needs none",
+        )
+    })
+}
+
+fn style_lines(mut store: ResMut<GizmoConfigStore>) {
+    let config = store.config_mut::<DefaultGizmoConfigGroup>().0;
+    (config.line.width, config.depth_bias) = (2.0, -0.0005);
+}
+
+fn draw_lines(picture: Res<Picture>, mut gizmos: Gizmos) {
+    for &(from, to, Colour([red, green, blue, alpha])) in &picture.sketch.lines {
+        gizmos.line(from, to, Color::srgba_u8(red, green, blue, alpha));
+    }
+}
