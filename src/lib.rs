@@ -27,6 +27,8 @@ mod builds;
 mod cli;
 mod error;
 mod files;
+#[cfg(test)]
+mod fuzz;
 mod math;
 mod minecraft;
 mod model;

@@ -11,6 +11,7 @@ pub struct Flags(u16);
 
 impl Flags {
     pub const NONE: Self = Self(0);
+    #[cfg(test)]
     pub const ALL: Self = Self(u16::MAX);
     /// Has collision boxes.
     pub const SOLID: Self = Self(1);

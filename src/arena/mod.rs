@@ -289,6 +289,7 @@ impl Arena {
     }
 
     /// Makes every shortcut take the long way, to show that they change nothing.
+    #[cfg(test)]
     pub fn without_shortcuts(&mut self) {
         self.assumed = Flags::ALL;
     }

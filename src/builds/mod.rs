@@ -2,6 +2,8 @@
 
 mod layouts;
 mod nbt;
+#[cfg(test)]
+pub mod tests;
 
 use std::collections::BTreeMap;
 use std::path::Path;

@@ -31,7 +31,7 @@ pub struct EntityOptions {
     /// A variant's code [default: the first]
     #[arg(long)]
     variant: Option<String>,
-    /// The AI task to walk at, or a movespeed [default: wander]
+    /// The AI task to walk at, or a movespeed [default: the fastest]
     #[arg(long)]
     gait: Option<String>,
     /// vintagestory, or vintagestory@wiki

@@ -34,6 +34,7 @@ impl Stream {
     }
 
     /// In `0..count`.
+    #[cfg(test)]
     pub fn below(&mut self, count: usize) -> usize {
         (self.uniform() * count as f64) as usize
     }

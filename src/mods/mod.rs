@@ -11,6 +11,8 @@ mod shape;
 mod source;
 mod splice;
 mod store;
+#[cfg(test)]
+pub mod tests;
 mod variants;
 mod warnings;
 mod write;

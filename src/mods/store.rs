@@ -200,9 +200,9 @@ impl Mod {
         }
     }
 
-    /// From `modinfo.json`: the mod's id, and whether it has or needs code that can register behaviors.
+    /// From `modinfo.json`: the mod's id, and whether it may have or need code that registers behaviors.
     pub(super) fn info(&self) -> (Option<String>, bool) {
-        let Some(Ok(info)) = self.read("modinfo.json").map(|source| parse(&source?)) else { return (None, false) };
+        let Some(Ok(info)) = self.read("modinfo.json").map(|source| parse(&source?)) else { return (None, true) };
         let text = |key| info.root.typed(key).and_then(|node| node.text()).map(str::to_lowercase);
         let needs = info.root.typed("dependencies").map_or(&[][..], |node| node.entries());
         (

@@ -210,6 +210,7 @@ impl Review<'_> {
                 }
             });
         }
+        let mut foreign = Vec::new();
         let has_code = std::cell::LazyCell::new(|| self.file.store.info().1);
         for code in served.iter().chain(self.resolved.behaviors(Side::Client)).filter_map(|entry| entry.free("code")) {
             let word = code.text().unwrap_or_default();
@@ -222,13 +223,22 @@ impl Review<'_> {
                     let warning = Warning::new(&code.span, message, format!("did you mean `{right}`?"));
                     self.found.push(warning.repaired_by(Some(Repair::Rename(code.span.clone(), right.to_owned()))));
                 }
-                None if *has_code => {}
+                None if *has_code => foreign.push((&code.span, word)),
                 None => self.found.push(Warning::new(
                     &code.span,
                     message,
                     "check the spelling, or depend on the mod that has it",
                 )),
             }
+        }
+        if let Some((span, _)) = foreign.first() {
+            let words: std::collections::BTreeSet<&str> = foreign.iter().map(|(_, word)| *word).collect();
+            let message = format!("the base game has no behavior {}", Vec::from_iter(words).join(", "));
+            self.found.push(Warning::missing(
+                span,
+                message,
+                "make sure that a mod registers each; the game skips the rest",
+            ));
         }
     }
 

@@ -10,7 +10,7 @@ use super::TerrainSpec;
 use super::fault::{At, Checked, optional, vector};
 use crate::arena::{Arena, Block, Flags, VintageBlock};
 use crate::builds;
-use crate::error::{Error, Result};
+use crate::error::Error;
 use crate::math::{Aabb, DVec3, IVec3};
 use crate::vintage_story::rules::WorldConfig;
 
@@ -160,9 +160,5 @@ impl ArenaSpec {
         let fill =
             regions.map(|(low, high, id)| Fill::new(low, high, &*arena.palette()[usize::from(id)].name)).collect();
         Self { blocks, terrain: None, builds: Vec::new(), fill, ..self.clone() }
-    }
-
-    pub fn to_arena(&self) -> Result<Arena> {
-        Ok(self.build(Path::new(""), 0, &mut Vec::new())?)
     }
 }

@@ -14,6 +14,8 @@ mod neighbours;
 mod parallel;
 mod roster;
 mod snapshot;
+#[cfg(test)]
+pub mod tests;
 mod view;
 mod vintage_story;
 
@@ -22,7 +24,7 @@ use std::sync::Arc;
 use bevy::ecs::prelude::*;
 use bevy::ecs::schedule::{LogLevel, ScheduleBuildSettings, ScheduleLabel, SingleThreadedExecutor};
 pub use event::{Event, Happening};
-pub use inspect::Details;
+
 pub use parallel::{map_in_parallel, use_threads};
 pub use roster::Identity;
 use roster::Roster;

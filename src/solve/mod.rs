@@ -9,6 +9,8 @@ mod linear;
 mod search;
 pub mod shot;
 pub mod spread;
+#[cfg(test)]
+mod tests;
 pub mod versions;
 
 /// Where `f` changes sign between `a` and `b`, given that it does.

@@ -81,7 +81,7 @@ impl History {
     /// Starts tracks for the newest bodies.
     pub fn notice_spawns(&mut self, sim: &Sim) {
         let first = self.seen.max(sim.next_id().saturating_sub(MAX_SHOT_TRACKS as u32));
-        let few = sim.next_id() - first <= MAX_MOB_TRACKS as u32;
+        let few = sim.next_id().saturating_sub(first) <= MAX_MOB_TRACKS as u32;
         sim.bodies_from(first)
             .filter(|body| few || !body.species().is_mob())
             .for_each(|body| self.watch(&body, sim.steps()));

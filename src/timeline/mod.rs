@@ -4,6 +4,8 @@ mod history;
 mod keyframes;
 pub mod margin;
 mod pacer;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};

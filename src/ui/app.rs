@@ -69,18 +69,27 @@ fn spawn_cameras(mut commands: Commands, mut egui: ResMut<EguiGlobalSettings>, a
         zoom_lower_limit: 0.01,
         ..default()
     };
-    commands.spawn((view::camera_parts(&adapter), orbit));
-    // The panels get a camera of their own, because the arena's covers only part of the window.
+    let arena = Camera { output_mode: CameraOutputMode::Skip, clear_color: ClearColorConfig::None, ..default() };
+    commands.spawn((view::camera_parts(&adapter), arena, orbit));
+    // The arena's camera covers only part of the window, so the panels have their own. It draws on over the
+    // same texture, which saves a software adapter two passes.
     let overlay = Camera {
         order: 1,
         output_mode: CameraOutputMode::Write {
-            blend_state: Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+            blend_state: Some(BlendState::REPLACE),
             clear_color: ClearColorConfig::None,
         },
-        clear_color: ClearColorConfig::Custom(Color::NONE),
+        clear_color: ClearColorConfig::None,
         ..default()
     };
-    commands.spawn((PrimaryEguiContext, Camera2d, overlay, RenderLayers::none(), Msaa::Off, Tonemapping::None));
+    commands.spawn((
+        PrimaryEguiContext,
+        Camera2d,
+        overlay,
+        RenderLayers::none(),
+        view::samples(&adapter),
+        Tonemapping::None,
+    ));
 }
 
 fn take_requests(

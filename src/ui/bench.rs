@@ -96,8 +96,9 @@ impl Bench {
             .iter()
             .position(|gait| gait.movespeed == self.subject.movespeed)
             .filter(|_| !new_variant);
-        let movespeed =
-            kept_gait.and_then(|at| entity.gaits.get(at)).map_or(entity.usual_movespeed(), |gait| gait.movespeed);
+        let movespeed = kept_gait
+            .and_then(|at| entity.gaits.get(at))
+            .map_or(Subject::new(entity.clone()).movespeed, |gait| gait.movespeed);
         let old =
             std::mem::replace(&mut self.subject, Subject { entity, movespeed, game: self.saved_subject.game }).entity;
         if saved.is_some() || new_variant {

@@ -1,1 +1,131 @@
+//! The panels, driven without a renderer.
 
+use std::time::Duration;
+
+use bevy_egui::egui::{self, Key, Modifiers, PointerButton, Pos2};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+
+use super::Workspace;
+use super::opening::{Purpose, Request};
+use super::settings::Settings;
+use crate::math::Stream;
+use crate::scenario::Scenario;
+use crate::sim::tests::pick;
+use crate::view::Sketch;
+use crate::vintage_story::parameter::Parameter;
+
+type Window = Harness<'static, Workspace>;
+
+fn window(file: Option<&std::path::Path>) -> Window {
+    let (mut workspace, mut sketch) = (Workspace::new(Settings::default()), Sketch::default());
+    file.into_iter().for_each(|file| workspace.open(file).unwrap());
+    let frame = move |ui: &mut egui::Ui, workspace: &mut Workspace| {
+        workspace.update(Duration::from_millis(50));
+        workspace.show(ui, &mut sketch);
+    };
+    let mut window = Harness::builder().with_size([1280.0, 720.0]).with_step_dt(0.05).build_ui_state(frame, workspace);
+    window.run_steps(2);
+    window
+}
+
+fn press(window: &mut Window, label: &str) {
+    window.get_by_label(label).click();
+    window.run_steps(3);
+}
+
+fn click(window: &mut Window, pos: Pos2, button: PointerButton, modifiers: Modifiers) {
+    window.event(egui::Event::PointerMoved(pos));
+    [true, false].into_iter().for_each(|pressed| {
+        window.event_modifiers(egui::Event::PointerButton { pos, button, pressed, modifiers }, modifiers)
+    });
+    window.run_steps(2);
+}
+
+#[test]
+fn a_shot_is_undone_and_redone() {
+    let mut window = window(None);
+    let is_there = |window: &Window| window.state().session.timeline.sim.find("bow 1").is_some();
+    press(&mut window, "Fire (F)");
+    assert!(is_there(&window));
+    for (modifiers, there) in [(Modifiers::COMMAND, false), (Modifiers::COMMAND | Modifiers::SHIFT, true)] {
+        window.key_press_modifiers(modifiers, Key::Z);
+        window.run_steps(2);
+        assert_eq!(is_there(&window), there);
+    }
+}
+
+#[test]
+fn the_text_the_sliders_and_the_disk_stay_in_step() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, text) = (folder.path().join("hen.json"), include_str!("../../assets/entities/hen.json"));
+    let mistaken = text.replace("airDragFallingFactor: 8", "airDragFactor: 8");
+    std::fs::write(&path, &mistaken).unwrap();
+    let mut window = window(Some(&path));
+    let drag = |window: &Window| {
+        window.state().tools.tune.bench.as_ref().unwrap().subject.entity.parameters[Parameter::AirDragFallingFactor]
+    };
+    press(&mut window, "Fix it");
+    assert!(drag(&window) == 8.0 && window.state().session.ghost.is_some());
+
+    window.state_mut().request(Request::Quit);
+    window.run_steps(3);
+    assert!(!window.state().quit && std::fs::read_to_string(&path).unwrap() == mistaken);
+    press(&mut window, "Review and save…");
+    press(&mut window, "Save");
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), text);
+
+    for (saved, broken) in [("airDragFallingFactor: 3", false), ("airDragFallingFactor: oops", true)] {
+        std::fs::write(&path, text.replace("airDragFallingFactor: 8", saved)).unwrap();
+        window.run_steps(8);
+        assert_eq!((drag(&window), window.query_by_label_contains("hen.json:7").is_some()), (3.0, broken));
+    }
+}
+
+#[test]
+fn editing_a_row_of_keys_turns_a_made_jump_into_a_miss() {
+    let mut window = window(None);
+    window.state_mut().replace(Scenario::example("parkour").unwrap(), "parkour");
+    let session = &mut window.state_mut().session;
+    session.playing = false;
+    session.timeline.jump(60);
+    session.select_named("player");
+    press(&mut window, "Play");
+    window.get_by_label_contains("Landing: Made by");
+    // The table shows ticks 12 to 33, and the jump is in tick 24.
+    window.get_all_by_label("jump").nth(7).unwrap().click();
+    window.run_steps(3);
+    window.get_by_label_contains("Landing: Missed by");
+}
+
+/// `TICKFALL_SOAK_ACTIONS` makes it run longer.
+#[test]
+fn random_actions_never_panic_and_leave_a_replay_that_matches() {
+    let (mut window, random) = (window(None), &mut Stream::new(8, 8));
+    let keys = "1 2 3 4 5 6 7 8 F F P R K G B W Space Period Comma I O L Home Escape Delete"
+        .split(' ')
+        .map(|name| Key::from_name(name).unwrap());
+    for _ in 0..std::env::var("TICKFALL_SOAK_ACTIONS").map_or(400, |actions| actions.parse().unwrap()) {
+        let at = egui::pos2(random.between(0.0, 1280.0) as f32, random.between(30.0, 720.0) as f32);
+        match random.below(8) {
+            0..=2 => window.key_press(pick(random, keys.clone())),
+            3 => window.key_press_modifiers(Modifiers::COMMAND, pick(random, [Key::Z, Key::Y])),
+            _ => click(
+                &mut window,
+                at,
+                pick(random, [PointerButton::Primary, PointerButton::Primary, PointerButton::Secondary]),
+                pick(random, [Modifiers::NONE, Modifiers::NONE, Modifiers::SHIFT]),
+            ),
+        }
+        window.step();
+        window.state_mut().desk.dialog = None;
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let workspace = window.state_mut();
+    workspace.session.timeline.jump(workspace.session.timeline.end());
+    workspace.picked(Purpose::SaveReplay, folder.path().join("run.json5"));
+    let scenario = Scenario::load(folder.path().join("run.json5")).unwrap();
+    let mut sim = crate::Sim::new(&scenario);
+    sim.run_to(workspace.session.timeline.step());
+    assert!(scenario.spec.edits.len() > 5 && sim.state_hash() == workspace.session.timeline.sim.state_hash());
+}

@@ -114,7 +114,7 @@ fn write_over(session: &mut Session, hint: &str, painter: &egui::Painter, sketch
             painter.rect_filled(
                 place.expand2([5.0, 2.0].into()),
                 4.0,
-                Color32::from_black_alpha(150).gamma_multiply(f32::from(ink.a()) / 255.0),
+                Color32::from_black_alpha(215).gamma_multiply(f32::from(ink.a()) / 255.0),
             );
             painter.galley(place.min, galley, ink);
             taken.push(place);

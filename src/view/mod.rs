@@ -16,7 +16,7 @@ use std::sync::Arc;
 
 use bevy::camera::visibility::VisibilitySystems;
 use bevy::core_pipeline::tonemapping::{DebandDither, Tonemapping};
-use bevy::light::cluster::ClusterConfig;
+use bevy::light::cluster::{ClusterConfig, GlobalClusterSettings};
 use bevy::prelude::*;
 use bevy::render::renderer::RenderAdapterInfo;
 use bevy::render::view::NoIndirectDrawing;
@@ -36,7 +36,7 @@ pub struct Picture {
 pub fn plugin(app: &mut App) {
     app.init_resource::<Picture>().add_plugins(material::plugin);
     let systems = (terrain::update, boxes::update, draw_lines).chain();
-    app.add_systems(Startup, (boxes::spawn, style_lines));
+    app.add_systems(Startup, (boxes::spawn, style_lines, skip_light_clusters));
     app.add_systems(
         PostUpdate,
         systems
@@ -53,16 +53,16 @@ pub struct Drawing;
 
 /// Bevy's plugins, without what a one-shader renderer does not use.
 pub fn default_plugins() -> bevy::app::PluginGroupBuilder {
-    let pbr = bevy::pbr::PbrPlugin {
-        prepass_enabled: false,
-        add_default_deferred_lighting_plugin: false,
-        use_gpu_instance_buffer_builder: false,
-        ..default()
-    };
+    let pbr = bevy::pbr::PbrPlugin { prepass_enabled: false, add_default_deferred_lighting_plugin: false, ..default() };
     DefaultPlugins
         .set(pbr)
         .disable::<bevy::render::pipelined_rendering::PipelinedRenderingPlugin>()
         .disable::<bevy::app::TerminalCtrlCHandlerPlugin>()
+}
+
+/// Multisampling doubles a software adapter's frame time.
+pub fn samples(adapter: &RenderAdapterInfo) -> Msaa {
+    if adapter.device_type == wgpu::DeviceType::Cpu { Msaa::Off } else { Msaa::Sample4 }
 }
 
 pub fn camera_parts(adapter: &RenderAdapterInfo) -> impl Bundle {
@@ -74,9 +74,8 @@ pub fn camera_parts(adapter: &RenderAdapterInfo) -> impl Bundle {
             far: 1e6,
             ..default()
         }),
-        // Multisampling doubles a software adapter's frame time.
-        if adapter.device_type == wgpu::DeviceType::Cpu { Msaa::Off } else { Msaa::Sample4 },
-        (Tonemapping::None, DebandDither::Disabled, ClusterConfig::None, NoIndirectDrawing),
+        samples(adapter),
+        (Tonemapping::None, DebandDither::Disabled, ClusterConfig::Single, NoIndirectDrawing),
     )
 }
 
@@ -88,6 +87,11 @@ pub fn check_adapter() -> Result<()> {
             "install your card's driver, or a software one (Debian: mesa-vulkan-drivers libvulkan1); `tickfall run SCENARIO` needs none",
         )
     })
+}
+
+/// There are no lights, and sorting none on the adapter still takes several passes.
+fn skip_light_clusters(mut settings: ResMut<GlobalClusterSettings>) {
+    settings.gpu_clustering = None;
 }
 
 fn style_lines(mut store: ResMut<GizmoConfigStore>) {

@@ -96,10 +96,10 @@ pub fn course(subject: &Subject, saved: &Subject) -> Spec {
     let size = f64::from(length.max(12 * half));
     spec.camera.push(CameraKey {
         step: 0,
-        focus: [f64::from(length) * 0.3, 1.0, 0.0],
-        yaw: -145.0,
+        focus: [f64::from(length) * 0.25, 0.0, 0.0],
+        yaw: -128.0,
         pitch: 36.0,
-        distance: size * 1.5,
+        distance: size * 1.42,
     });
     Spec { labels, ..spec }
 }

@@ -26,8 +26,10 @@ pub struct Subject {
 }
 
 impl Subject {
+    /// At its fastest gait.
     pub fn new(entity: EntityType) -> Self {
-        Self { movespeed: entity.usual_movespeed(), game: Game::VINTAGE_STORY, entity }
+        let fastest = entity.gaits.iter().map(|gait| gait.movespeed).reduce(f64::max);
+        Self { movespeed: fastest.unwrap_or(entity.usual_movespeed()), game: Game::VINTAGE_STORY, entity }
     }
 
     /// Makes spawns of the entity that share one copy of it.

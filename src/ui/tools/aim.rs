@@ -6,6 +6,7 @@ use egui_plot::{Line, Points};
 use super::weapon::Weapon;
 use crate::error::Result;
 use crate::math::{Aabb, DVec3, facing, horizontal_squared};
+use crate::scenario::Species;
 use crate::solve::aim::{Aimer, Solution};
 use crate::solve::continuous::Curve;
 use crate::solve::flight::Ground;
@@ -172,6 +173,17 @@ fn smooth(ui: &mut Ui, weapon: &mut Weapon) {
     let Ok([stepped, smooth]) = curves(weapon) else { return };
     let gaps = stepped.iter().zip(&smooth).map(|(a, b)| (a[0] - b[0]).hypot(a[1] - b[1]));
     ui.label(format!("By tick {}, the two are up to {:.3} blocks apart.", stepped.len() - 1, gaps.fold(0.0, f64::max)));
+    if let Ok((curve, Species::Projectile { projectile, .. })) =
+        weapon.shot().and_then(|shot| Ok((Curve::of(&shot, weapon.pitch)?, shot.species)))
+    {
+        let ([x, y], [smooth_x, smooth_y]) = (curve.stepped(projectile.order, 20), curve.at(20.0));
+        hint(
+            ui,
+            format!(
+                "At tick 20, the exact closed form gives ({x:.3}, {y:.3}) and the formula ({smooth_x:.3}, {smooth_y:.3})."
+            ),
+        );
+    }
     plot("curves", 150.0).legend(egui_plot::Legend::default()).show(ui, |plot| {
         plot.line(Line::new("formula", smooth).color(colour(Colour::VIOLET)));
         plot.points(Points::new("ticks", stepped).radius(1.5_f32).color(colour(Colour::GOLD)));
