@@ -56,3 +56,5 @@ pub use scenario::Scenario;
 pub use sim::{Body, Sim};
 pub use solve::aim::{Aimer, Obstacle, Solution, Trajectory};
 pub use solve::shot::Shot;
+#[doc(hidden)]
+pub use timeline::slowest_seek;

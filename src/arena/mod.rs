@@ -133,7 +133,7 @@ impl Arena {
         let flags = self.blocks[usize::from(id)].flags;
         self.flags |= flags;
         // Chunks that were one allocation and take the same box stay one allocation.
-        let mut made: HashMap<(*const Chunk, IVec3, IVec3), (Arc<Chunk>, Arc<Chunk>)> = HashMap::new();
+        let mut made = HashMap::new();
         let mut last = None;
         for at in cells(chunk_of(low), chunk_of(high)) {
             let corner = Self::chunk_corner(at);
@@ -270,7 +270,7 @@ impl Arena {
     /// True only if every cell from height `y` up is air.
     #[inline(always)]
     pub fn is_above_all(&self, y: f64) -> bool {
-        y >= f64::from(self.high.y + 1) && self.assumed == Flags::NONE
+        y >= f64::from(self.high.y + 1) && self.takes_shortcuts()
     }
 
     #[inline]
@@ -284,8 +284,27 @@ impl Arena {
         }
         let (first, last) = (chunk_of(low), chunk_of(high));
         // A look at many chunks would cost more than the rule that it might save.
-        (last - first).max_element() > 1
-            || cells(first, last).any(|at| self.chunk(at).is_some_and(|chunk| chunk.flags.any(flags)))
+        let holds = |at| self.chunk(at).is_some_and(|chunk| chunk.flags.any(flags));
+        holds(first) || (first != last && ((last - first).max_element() > 1 || cells(first, last).any(holds)))
+    }
+
+    /// True only if no cell between two inclusive corners has boxes. It looks only within one chunk.
+    #[inline(always)]
+    fn is_plainly_clear(&self, low: IVec3, high: IVec3) -> bool {
+        let (from, to) = (within(low), within(high));
+        let Some(chunk) = self.chunk(chunk_of(low)).filter(|_| chunk_of(low) == chunk_of(high) && to.y - from.y < 4)
+        else {
+            return false;
+        };
+        self.takes_shortcuts()
+            && (from.z..to.z + 1)
+                .fold(0, |bits, z| bits | chunk.solid_bits((from.x, to.x), from.y, to.y - from.y + 1, z))
+                == 0
+    }
+
+    #[inline(always)]
+    pub fn takes_shortcuts(&self) -> bool {
+        self.assumed == Flags::NONE
     }
 
     /// Makes every shortcut take the long way, to show that they change nothing.

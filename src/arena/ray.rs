@@ -48,11 +48,12 @@ impl Arena {
         // The walk is longer than the segment by this share at each end.
         const BEYOND: f64 = -1e-7;
         let (start, end) = (from + BEYOND * (to - from), to + BEYOND * (from - to));
-        if !self.may_hold(flags, &Aabb::between(start, end)) || (to - from).length_squared() < 1e-7 {
+        let (region, mut at) = (Aabb::between(start, end), cell(start));
+        let is_clear = || flags == Flags::SOLID && self.is_plainly_clear(at.min(cell(end)), at.max(cell(end)));
+        if is_clear() || !self.may_hold(flags, &region) || (to - from).length_squared() < 1e-7 {
             return None;
         }
         let delta = end - start;
-        let mut at = cell(start);
         let part = start - at.as_dvec3();
         let step = IVec3::from(delta.cmpgt(DVec3::ZERO)) - IVec3::from(delta.cmplt(DVec3::ZERO));
         let stride = DVec3::select(delta.cmpeq(DVec3::ZERO), DVec3::MAX, step.as_dvec3() / delta);

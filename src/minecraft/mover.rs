@@ -157,11 +157,21 @@ impl<'a> Moving<'a> {
         }
         let Aabb { min, max } = self.state.bounds;
         let sole = Aabb { min: min.with_y(min.y - 1e-6), max: max.with_y(min.y) };
-        let mut found = self.nearest_block(&sole);
+        let mut found = self.cube_under_centre(&sole).or_else(|| self.nearest_block(&sole));
         if found.is_none() && !self.state.lost_support {
             found = self.nearest_block(&sole.shift(dvec3(-made.x, 0.0, -made.z)));
         }
         (self.state.support, self.state.lost_support) = (found, found.is_none());
+    }
+
+    /// A whole cube well under the centre is nearer than any other block of its layer can be.
+    #[inline]
+    fn cube_under_centre(&self, sole: &Aabb) -> Option<IVec3> {
+        let at = cell(self.position.with_y(sole.min.y));
+        let off = (at.as_dvec3() + 0.5 - self.position).abs();
+        let plain =
+            off.x.max(off.z) < 0.499 && sole.max.y == f64::from(at.y + 1) && !self.arena.may_have(Flags::OVERSIZED);
+        (plain && self.arena.block(at).is(Flags::FULL_CUBE)).then_some(at)
     }
 
     fn nearest_block(&self, region: &Aabb) -> Option<IVec3> {

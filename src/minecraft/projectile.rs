@@ -114,6 +114,7 @@ impl ProjectileKind {
 /// The order of the steps in a projectile's tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
 #[serde(rename_all = "snake_case")]
+#[expect(clippy::enum_variant_names, reason = "these are the words that scenarios use")]
 pub enum TickOrder {
     /// Move, drag, gravity: arrows, and everything before 1.21.2.
     #[serde(alias = "A")]
@@ -234,6 +235,37 @@ impl Projectile {
         position: &mut DVec3,
         velocity: &mut DVec3,
     ) -> Option<Impact> {
+        // More than gravity, thrust and the box can reach below the feet in one tick.
+        let lowest = position.y - velocity.y.abs() - self.gravity.abs() - 0.5;
+        if self.phase == Phase::Flying && !targets.exist() && arena.is_above_all(lowest) {
+            self.fly::<true>(arena, targets, age, position, velocity)
+        } else {
+            self.fly_among_things(arena, targets, age, position, velocity)
+        }
+    }
+
+    #[inline(never)]
+    fn fly_among_things(
+        &mut self,
+        arena: &Arena,
+        targets: &(impl Targets + ?Sized),
+        age: u32,
+        position: &mut DVec3,
+        velocity: &mut DVec3,
+    ) -> Option<Impact> {
+        self.fly::<false>(arena, targets, age, position, velocity)
+    }
+
+    /// With `ALONE`, there is known to be nothing near, and every look at the world is compiled out.
+    #[inline(always)]
+    fn fly<const ALONE: bool>(
+        &mut self,
+        arena: &Arena,
+        targets: &(impl Targets + ?Sized),
+        age: u32,
+        position: &mut DVec3,
+        velocity: &mut DVec3,
+    ) -> Option<Impact> {
         if let Phase::Stuck(ticks) = self.phase {
             self.phase = if ticks >= 1199 { Phase::Removed } else { Phase::Stuck(ticks + 1) };
             return None;
@@ -241,9 +273,9 @@ impl Projectile {
         let (rules, from) = (self.rules, *position);
         let late_fluid_test = rules.late_fluid_test && self.family != Family::Spit;
         if !late_fluid_test {
-            self.sense_fluids(arena, from, velocity);
+            self.sense_fluids::<ALONE>(arena, from, velocity);
         }
-        if self.family == Family::Arrow && is_buried(arena, from) {
+        if !ALONE && self.family == Family::Arrow && is_buried(arena, from) {
             self.phase = Phase::Stuck(1);
             *velocity = if rules.buried_arrows_stop { DVec3::ZERO } else { *velocity };
             return None;
@@ -253,9 +285,9 @@ impl Projectile {
             TickOrder::ForcesFirst => *velocity = self.dragged(self.fallen(*velocity)),
             TickOrder::GravityFirst => *velocity = self.fallen(*velocity),
         }
-        let impact = self.cast(arena, targets, age, from, *velocity);
+        let impact = if ALONE { None } else { self.cast(arena, targets, age, from, *velocity) };
         let stops_at = impact.as_ref().and_then(|impact| self.on_impact(impact, position, velocity));
-        if self.family == Family::Spit && self.dissolves(arena, from) {
+        if !ALONE && self.family == Family::Spit && self.dissolves(arena, from) {
             self.phase = Phase::Removed;
             return impact;
         }
@@ -269,14 +301,15 @@ impl Projectile {
             TickOrder::GravityFirst => *velocity = self.dragged(*velocity),
         }
         if late_fluid_test {
-            self.sense_fluids(arena, *position, velocity);
+            self.sense_fluids::<ALONE>(arena, *position, velocity);
         }
         impact
     }
 
     #[inline(always)]
-    fn sense_fluids(&mut self, arena: &Arena, position: DVec3, velocity: &mut DVec3) {
-        if arena.may_have(Flags::FLUID) {
+    fn sense_fluids<const ALONE: bool>(&mut self, arena: &Arena, position: DVec3, velocity: &mut DVec3) {
+        self.in_water = false;
+        if !ALONE && arena.may_have(Flags::FLUID) {
             let mut immersion = Immersion::default();
             immersion.scan(arena, self.rules, &self.bounds(position), false, velocity);
             self.in_water = immersion.in_water;

@@ -9,7 +9,7 @@ use super::search::Search;
 use super::shot::{OPEN_AIR, Shot};
 use crate::arena::{Arena, Flags};
 use crate::error::{Error, Result};
-use crate::math::{DVec3, horizontal_squared, pitch_of, rounded, yaw_of};
+use crate::math::{DVec3, floor, horizontal_squared, pitch_of, yaw_of};
 use crate::minecraft::launch::{Launch, Style};
 use crate::minecraft::sine::QUANTUM;
 use crate::minecraft::target::NO_TARGETS;
@@ -251,8 +251,10 @@ pub(super) fn table_angles(launch: &Launch, heading: DVec3) -> (f64, f64) {
         rise = (rise + sin * level) / cos;
     }
     let nearest = |ideal: f64, limit: f64, error: &dyn Fn(f32) -> f64| {
-        let tries = [0.0, -QUANTUM, QUANTUM]
-            .map(|step| rounded(ideal + step, 3).clamp(-limit, limit))
+        // The ideal itself, then the middles of its step of the table and of those beside it.
+        let middle = (f64::from(floor(ideal / QUANTUM)) + 0.5) * QUANTUM;
+        let tries = [ideal, middle, middle - QUANTUM, middle + QUANTUM]
+            .map(|angle| (f64::from(floor(angle * 1e3 + 0.5)) / 1e3).clamp(-limit, limit))
             .map(|angle| (error(angle as f32).abs(), angle));
         tries.into_iter().fold(tries[0], |best, other| if other.0 < best.0 * 0.999 { other } else { best }).1
     };

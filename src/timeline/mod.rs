@@ -128,8 +128,9 @@ impl Timeline {
             return;
         }
         self.sim.advance();
+        self.end = self.end.max(self.step());
         if self.step() > self.known {
-            (self.known, self.end) = (self.step(), self.end.max(self.step()));
+            self.known = self.step();
             self.history.record(&self.sim);
             self.keyframes.offer(&mut self.sim);
             self.take_hash();
@@ -345,4 +346,17 @@ impl Timeline {
         }
         flat
     }
+}
+
+/// For the benchmarks: runs a scenario to its end, then times 200 seeks. Also gives the keyframes' bytes.
+#[doc(hidden)]
+pub fn slowest_seek(scenario: Scenario) -> (Duration, usize) {
+    let (end, mut timeline) = (scenario.steps(), Timeline::new(scenario));
+    timeline.jump(end);
+    let seek = |number| {
+        let started = Instant::now();
+        timeline.jump(crate::math::mix(0, number) as u32 % (end + 1));
+        started.elapsed()
+    };
+    ((0..200).map(seek).max().unwrap_or_default(), timeline.keyframe_bytes())
 }

@@ -150,6 +150,7 @@ impl Workspace {
         };
         let mut dialog = FileDialog::new()
             .title(title)
+            .anchor(bevy_egui::egui::Align2::CENTER_CENTER, [0.0, 0.0])
             .initial_directory(folder)
             .default_file_name(file.as_deref().unwrap_or_default());
         match (&purpose, file) {

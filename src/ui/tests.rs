@@ -78,7 +78,7 @@ fn the_text_the_sliders_and_the_disk_stay_in_step() {
     for (saved, broken) in [("airDragFallingFactor: 3", false), ("airDragFallingFactor: oops", true)] {
         std::fs::write(&path, text.replace("airDragFallingFactor: 8", saved)).unwrap();
         window.run_steps(8);
-        assert_eq!((drag(&window), window.query_by_label_contains("hen.json:7").is_some()), (3.0, broken));
+        assert_eq!((drag(&window), window.query_by_label_contains("hen.json:8").is_some()), (3.0, broken));
     }
 }
 
@@ -92,7 +92,7 @@ fn editing_a_row_of_keys_turns_a_made_jump_into_a_miss() {
     session.select_named("player");
     press(&mut window, "Play");
     window.get_by_label_contains("Landing: Made by");
-    // The table shows ticks 12 to 33, and the jump is in tick 24.
+    // The table shows ticks 12 to 33, and the jump is in tick 25.
     window.get_all_by_label("jump").nth(7).unwrap().click();
     window.run_steps(3);
     window.get_by_label_contains("Landing: Missed by");

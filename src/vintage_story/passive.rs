@@ -179,11 +179,12 @@ impl Passive {
                     && terrain.probe(self.entity.hitbox().at(feet), Probe::Touching);
                 *velocity *= if self.stuck { DVec3::Y } else { DVec3::ONE };
             }
-            Class::Item if world.wind != DVec3::ZERO && !is_touching(&self.contacts) && !self.contacts.swimming => {
-                if !terrain.is_sheltered(feet) {
-                    *velocity += world.wind / 1000.0 * f64::from((1000.0 / self.density).clamp(1.0, 10.0))
-                        / (1.0 + velocity.abs());
-                }
+            Class::Item
+                if world.wind != DVec3::ZERO
+                    && !(is_touching(&self.contacts) || self.contacts.swimming || terrain.is_sheltered(feet)) =>
+            {
+                *velocity +=
+                    world.wind / 1000.0 * f64::from((1000.0 / self.density).clamp(1.0, 10.0)) / (1.0 + velocity.abs());
             }
             _ => {}
         }

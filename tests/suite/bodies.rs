@@ -43,12 +43,13 @@ fn behaviours_arrive_and_shoot() {
     let trace = on_a_floor(
         "{ name: 'wolf', rules: 'vintagestory', kind: 'wolf', position: [0, 0, 0], behavior: { goTo: [5, 0, 5], speed: 0.03 } },
          { name: 'pig', rules: 'minecraft', kind: 'pig', position: [5, 0, 12], behavior: { follow: 'wolf' } },
-         { name: 'archer', rules: 'minecraft', kind: 'skeleton', position: [11, 0, 5], behavior: { shoot: 'wolf', interval: 3.5, difficulty: 'hard' } }",
+         { name: 'archer', rules: 'minecraft', kind: 'skeleton', position: [11, 0, 5], behavior: { shoot: 'mark', interval: 3.5, difficulty: 'hard' } },
+         { name: 'mark', rules: 'minecraft', kind: 'zombie', position: [15, 0, 5] }",
     );
     let before_shot = trace.iter().find(|row| row["name"] == "wolf" && row["tick"] == 100).unwrap();
     assert_near(&before_shot["position"][0], 5.0, 0.4);
     assert_near(&last(&trace, "pig")["position"][2], 7.0, 0.7);
-    assert_eq!(last(&trace, "archer@70")["hit"]["body"], "wolf");
+    assert_eq!(last(&trace, "archer@70")["hit"]["body"], "mark");
 }
 
 #[test]

@@ -16,7 +16,7 @@ fn run_commands(folder: &Folder, text: &str) -> usize {
             && !line.contains("miss.csv")
             && line.contains(' ') | line.starts_with(['p', 's', 'e'])
     };
-    commands.filter(runnable).map(|line| folder.ok(line)).count()
+    commands.filter(runnable).inspect(|line| drop(folder.ok(line))).count()
 }
 
 fn folder() -> Folder {

@@ -47,7 +47,7 @@ pub fn show(workspace: &mut Workspace, ui: &mut Ui) {
                 workspace.export.open(session);
             }
             let history = format!("History holds {} MB of its 256 MB.", session.timeline.keyframe_bytes() >> 20);
-            ui.weak(format!("{} bodies   {:.0} fps", session.timeline.sim.population(), 1.0 / session.frame_seconds))
+            ui.weak(format!("bodies: {}   {:.0} fps", session.timeline.sim.population(), 1.0 / session.frame_seconds))
                 .on_hover_text(history);
         });
     });

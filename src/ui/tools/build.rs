@@ -75,7 +75,7 @@ impl Build {
                 let joined =
                     |key: &str| SIDES.iter().any(|(side, _)| *side == key) || matches!(key, "shape" | "up" | "powered");
                 for (key, values) in
-                    state.properties().filter(|(key, _)| !joined(key) && !(*key == "facing" && self.faces_view))
+                    state.properties().filter(|(key, _)| !(joined(key) || (*key == "facing" && self.faces_view)))
                 {
                     let mut value = state.get(key).unwrap_or_default();
                     if row(ui, key, "", |ui| choice(ui, key, &mut value, values, |value| (*value).to_owned())) {

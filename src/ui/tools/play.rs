@@ -30,9 +30,13 @@ impl Play {
     }
 
     pub fn take_over(&mut self, session: &mut Session) {
-        let Some((name, yaw)) = session.selected().and_then(|body| Some((body.name(), body.controls?.yaw))) else {
+        let Some((body, held)) = session.selected().and_then(|body| Some((body, body.controls?))) else {
             return;
         };
+        // Before its first tick, it is about to face where its script says.
+        let scripted =
+            body.identity.blueprint.script.first().and_then(|control| control.yaw).filter(|_| body.tick() == 0);
+        let (name, yaw) = (body.name(), scripted.unwrap_or(held.yaw));
         (self.mob, self.live_at, session.following, session.looping) = (Some(name), None, true, None);
         session.move_camera(CameraKey { yaw, pitch: 18.0, distance: 6.0, ..session.camera });
     }
