@@ -120,7 +120,9 @@ pub fn run(solver: &Solver, path: &Path, layout: Layout, out: &mut dyn Write) ->
             if Columns::is_blank(line) {
                 continue;
             } else if columns.is_none() && lines_done <= 20 && Columns::is_prose(line) {
-                header = Columns::of_header(line).or(header);
+                header = Columns::of_header(line)
+                    .map_err(|error| error.at_line(lines_done).in_file(path.display()))?
+                    .or(header);
                 continue;
             }
             rows.push((*columns.get_or_insert(header.unwrap_or(Columns::of_count(3))), line, lines_done));

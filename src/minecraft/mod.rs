@@ -12,6 +12,8 @@ pub mod mob;
 pub mod mover;
 pub mod object;
 pub mod projectile;
+mod projectile_kind;
 pub mod rules;
 pub mod sine;
 pub mod target;
+mod travel;

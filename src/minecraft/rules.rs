@@ -46,6 +46,7 @@ pub enum Topic {
     Arrow,
     Fireball,
     Hit,
+    Water,
     Movement,
     Kinds,
 }
@@ -78,7 +79,7 @@ switches! {
     thrust_along_velocity: V1_21, Fireball, "a fireball's thrust follows its velocity (1.21)";
     forces_first: V1_21_2, Thrown, "gravity and drag come before the move, not after it (1.21.2)";
     stops_at_hit: V1_21_2, Hit, "a projectile stops at the point that it hits (1.21.2)";
-    late_fluid_test: V1_21_2, Flight, "water is noticed at the end of a tick, so the first tick is dry (1.21.2)";
+    late_fluid_test: V1_21_2, Water, "water is noticed at the end of a tick, so the first tick is dry (1.21.2)";
     arrows_stop_dead: V1_21_2, Arrow, "an arrow in a block has no velocity left (1.21.2)";
     fine_unit_vectors: V1_21_2, Launch, "vectors down to 1e-5 long can be normalised (1.21.2)";
     golem_aims_last: V1_21_2, Launch, "a snow golem subtracts its own height last (1.21.2)";

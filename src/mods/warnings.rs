@@ -312,7 +312,7 @@ impl Review<'_> {
                 ),
                 Some(_) => (
                     format!("the game ignores `{}` here; it belongs {place_name}", entry.key),
-                    format!("move it {place_name}"),
+                    format!("write it {place_name}"),
                 ),
             };
             self.found.push(Warning::new(&entry.key_span, message, fix).repaired_by(repair));

@@ -97,6 +97,15 @@ impl Scenario {
         Self::from_spec(Spec { arena: ArenaSpec { builds, ..ArenaSpec::default() }, ..Spec::default() })
     }
 
+    /// Adds a lawn under everything, with room to stand round it.
+    pub(crate) fn with_ground(mut self) -> Result<Self> {
+        let (low, high) = self.arena.extent().unwrap_or_default();
+        let lawn = Fill::new((low - 12).with_y(low.y - 1), (high + 12).with_y(low.y - 1), "grass_block");
+        lawn.apply(Arc::make_mut(&mut self.arena))?;
+        Arc::make_mut(&mut self.spec).arena.fill.push(lawn);
+        Ok(self)
+    }
+
     pub(crate) fn from_spec(spec: Spec) -> Result<Self> {
         Self::check(spec, Path::new("")).map_err(|fault| fault.error)
     }

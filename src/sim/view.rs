@@ -1,6 +1,6 @@
 //! Reading bodies, all in arena coordinates.
 
-use bevy::ecs::query::QueryData;
+use bevy::ecs::query::{QueryData, Without};
 
 use super::{Identity, Roster, Sim};
 use crate::body::{BodyId, Controls, Hitbox, Position, Previous, Velocity};
@@ -177,6 +177,19 @@ impl Sim {
                 .and_then(|at| self.departed.get(at))
         };
         self.body(id).or_else(|| departed().map(|(identity, state)| Body { identity, state: *state, controls: None }))
+    }
+
+    /// How many bodies that are not stuck tick in the next step.
+    pub(crate) fn bodies_due(&mut self) -> usize {
+        let (step, world) = (self.steps() + 1, &mut self.world);
+        let count =
+            |period: u32, count: &mut dyn FnMut() -> usize| if step.is_multiple_of(period) { count() } else { 0 };
+        let mut mobs = world.query_filtered::<&Identity, (Without<Projectile>, Without<Passive>)>();
+        mobs.iter(world).filter(|identity| step.is_multiple_of(identity.period.into())).count()
+            + count(3, &mut || {
+                world.query::<&Projectile>().iter(world).filter(|projectile| projectile.phase == Phase::Flying).count()
+            })
+            + count(2, &mut || world.query::<&Passive>().iter(world).filter(|passive| !passive.stuck).count())
     }
 
     pub(crate) fn population(&self) -> usize {

@@ -41,6 +41,7 @@ fn topics(kind: Kind, launched: bool, in_arena: bool) -> Vec<Topic> {
     own.iter()
         .copied()
         .chain(launched.then_some(Topic::Launch))
+        .chain(in_arena.then_some(Topic::Water))
         .chain(in_arena.then_some(Topic::Arrow).filter(|_| kind.id() == "arrow"))
         .collect()
 }

@@ -54,9 +54,10 @@ impl Log {
             .or(line.rfind('[').map(|at| &line[at..]).filter(|list| list.trim_end().ends_with("d]")))
         {
             (None, items(position)?, top_level(data, "Motion").map(items).transpose()?)
-        } else if Columns::is_blank(line) || (Columns::is_prose(line) && (self.entries.is_empty() || columns.is_none()))
-        {
-            *columns = Columns::of_header(line).or(*columns);
+        } else if Columns::is_blank(line) {
+            return Ok(());
+        } else if Columns::is_prose(line) && (self.entries.is_empty() || columns.is_none()) {
+            *columns = Columns::of_header(line)?.or(*columns);
             return Ok(());
         } else {
             let row = fields(line);

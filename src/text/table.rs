@@ -63,11 +63,12 @@ pub struct Columns {
 impl Columns {
     pub fn is_blank(line: &str) -> bool {
         let line = line.trim_start_matches([' ', '\t', ',', ';', '"']).trim();
-        line.is_empty() || line.starts_with('#')
+        // A spreadsheet's `#N/A` is no comment.
+        line.is_empty() || line == "#" || line.starts_with("# ")
     }
 
     /// The columns that `line` names, if it is a header.
-    pub fn of_header(line: &str) -> Option<Self> {
+    pub fn of_header(line: &str) -> Result<Option<Self>> {
         let names: Vec<String> =
             fields(line).iter().map(|name| name.to_lowercase().replace([' ', '_', '.'], "")).collect();
         let find = |prefixes: &[&str], axis: &str| {
@@ -80,19 +81,29 @@ impl Columns {
         };
         let triple = |prefixes: &[&str]| Some([find(prefixes, "x")?, find(prefixes, "y")?, find(prefixes, "z")?]);
         let tick = names.iter().position(|name| matches!(name.as_str(), "tick" | "ticks" | "t"));
-        Some(Self {
-            tick,
-            position: triple(&["", "pos", "position", "target"])?,
-            velocity: triple(&["v", "vel", "mot", "motion"]),
-            count: None,
-        })
+        const POSITION: [&str; 4] = ["", "pos", "position", "target"];
+        match (
+            triple(&POSITION),
+            ["x", "y", "z"].into_iter().filter(|axis| find(&POSITION, axis).is_none()).collect::<Vec<_>>(),
+        ) {
+            (Some(position), _) => {
+                Ok(Some(Self { tick, position, velocity: triple(&["v", "vel", "mot", "motion"]), count: None }))
+            }
+            (None, missing) if missing.len() < 3 => {
+                Err(Error::new(format!("the header has no column {}", missing.join(" or ")))
+                    .help("it needs x, y and z"))
+            }
+            (None, _) => Ok(None),
+        }
     }
 
     /// Whether `line` is a title or a header of some kind, and not a row with a slip in it.
     pub fn is_prose(line: &str) -> bool {
         let fields =
             if line.contains([',', ';', '\t']) { fields(line) } else { line.split_whitespace().take(1).collect() };
-        fields.iter().all(|field| !field.starts_with(|letter: char| letter.is_ascii_digit() || "-−+.".contains(letter)))
+        fields
+            .iter()
+            .all(|field| !field.starts_with(|letter: char| letter.is_ascii_digit() || "-−+.#".contains(letter)))
     }
 
     /// The columns of a file with no header: `x,y,z`, with `tick` before them and `vx,vy,vz` after if there are more.

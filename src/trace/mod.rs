@@ -96,9 +96,7 @@ pub fn run(scenario: &Scenario, options: &Options, out: &mut dyn Write) -> io::R
             break;
         }
         if options.count {
-            let ticks =
-                |body: &Body| (sim.steps() + 1).is_multiple_of(body.identity.period.into()) && !body.state.stuck;
-            outcome.body_ticks += sim.unordered().filter(ticks).count() as u64;
+            outcome.body_ticks += sim.bodies_due() as u64;
         }
         let started = Instant::now();
         sim.advance();

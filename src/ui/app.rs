@@ -67,6 +67,7 @@ fn spawn_cameras(mut commands: Commands, mut egui: ResMut<EguiGlobalSettings>, a
         pitch_lower_limit: Some(-1.55),
         zoom_upper_limit: Some(1e5),
         zoom_lower_limit: 0.01,
+        zoom_sensitivity: 0.6,
         ..default()
     };
     let arena = Camera { output_mode: CameraOutputMode::Skip, clear_color: ClearColorConfig::None, ..default() };

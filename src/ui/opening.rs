@@ -80,7 +80,9 @@ impl Workspace {
         } else if crate::builds::is_build(path) || is_scenario(path) {
             let name = path.file_stem().unwrap_or_default().to_string_lossy();
             let recovered = self.desk.recoverable.iter().any(|known| known == path);
-            self.replace(Scenario::find(path)?, if recovered { "unsaved run" } else { &name });
+            let scenario = Scenario::find(path)?;
+            let scenario = if crate::builds::is_build(path) { scenario.with_ground()? } else { scenario };
+            self.replace(scenario, if recovered { "unsaved run" } else { &name });
             if recovered {
                 return Ok(());
             }

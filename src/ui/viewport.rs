@@ -102,7 +102,7 @@ pub fn show(workspace: &mut Workspace, ui: &mut Ui, sketch: &mut Sketch) {
 }
 
 fn followed_from_inside(session: &Session) -> Option<BodyId> {
-    session.selected().filter(|_| session.following && session.camera.distance < 0.5).map(|body| body.id())
+    session.selected().filter(|_| session.following && session.camera.distance < 0.03).map(|body| body.id())
 }
 
 fn write_over(session: &mut Session, hint: &str, painter: &egui::Painter, sketch: &Sketch) {

@@ -40,7 +40,7 @@ pub fn colour(Colour([red, green, blue, opacity]): Colour) -> Color32 {
 
 pub fn scroll(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
     egui::ScrollArea::both().auto_shrink(false).show(ui, |ui| {
-        ui.set_max_width(ui.clip_rect().width() - 8.0);
+        ui.set_max_width(ui.clip_rect().width() - 16.0);
         contents(ui);
     });
 }

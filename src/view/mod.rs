@@ -62,7 +62,9 @@ pub fn default_plugins() -> bevy::app::PluginGroupBuilder {
 
 /// Multisampling doubles a software adapter's frame time.
 pub fn samples(adapter: &RenderAdapterInfo) -> Msaa {
-    if adapter.device_type == wgpu::DeviceType::Cpu { Msaa::Off } else { Msaa::Sample4 }
+    let smooth =
+        std::env::var_os("TICKFALL_MSAA").map_or(adapter.device_type != wgpu::DeviceType::Cpu, |wanted| wanted != "0");
+    if smooth { Msaa::Sample4 } else { Msaa::Off }
 }
 
 pub fn camera_parts(adapter: &RenderAdapterInfo) -> impl Bundle {

@@ -62,8 +62,10 @@ fn a_batch_reads_targets_as_people_save_them() {
     ] {
         assert_eq!(aim(text).out, clean);
     }
-    let wrong = aim(b"1,2,3\n10,5,1,-3\n");
-    assert!(wrong.code == Some(2) && wrong.err.contains("targets.csv:2"));
+    for text in ["1,2,3\n10,5,1,-3\n", "x,y,z\n#N/A,1,2\n", "# targets\ntick,x,y\n1,2,3\n"] {
+        let wrong = aim(text.as_bytes());
+        assert!(wrong.code == Some(2) && wrong.err.contains("targets.csv:2"), "{text}");
+    }
 }
 
 #[test]

@@ -71,7 +71,7 @@ impl Tune {
     pub fn in_scene(&self, session: &Session, sketch: &mut Sketch) {
         let Some(bench) = &self.bench else { return };
         for body in session.timeline.sim.unordered().filter(|body| body.kind() == bench.subject.entity.code).take(60) {
-            sketch.outline(body.state.hitbox.at(session.drawn_at(&body)), Colour::GOLD);
+            sketch.outline(body.state.hitbox.at(session.drawn_at(&body)), Colour::GOLD.faded(0.5));
         }
     }
 }

@@ -75,7 +75,8 @@ impl Tune {
             .default_pos([320.0, 60.0])
             .default_width(560.0)
             .show(context, |ui| {
-                ScrollArea::both().max_height(320.0).show(ui, |ui| {
+                (!bench.is_edited()).then(|| ui.label("Nothing has changed."));
+                ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
                     ui.spacing_mut().item_spacing.y = 0.0;
                     for line in
                         bench.file.edited_sources().map(|source| source.diff()).collect::<String>().lines().take(400)
@@ -84,7 +85,7 @@ impl Tune {
                             .into_iter()
                             .find(|(mark, _)| line.starts_with(*mark))
                             .map_or(ui.visuals().weak_text_color(), |(_, ink)| ink);
-                        ui.add(egui::Label::new(RichText::new(line).monospace().color(ink)).extend());
+                        ui.add(egui::Label::new(RichText::new(line).monospace().color(ink)).wrap());
                     }
                 });
                 ui.separator();
