@@ -10,7 +10,7 @@ use super::errand::{Pilot, look_around, steer};
 use super::event::Outbox;
 use super::hits::Crowd;
 use super::neighbours::Sort;
-use super::parallel::each;
+use super::parallel::{FEW, each, each_piece, pieces};
 use super::{Happening, Identity, Stage, TickSystems};
 use crate::body::{BodyId, Controls, Hitbox, Position, Previous, StepHeight, Velocity};
 use crate::math::{Aabb, DVec3, dvec3};
@@ -172,13 +172,21 @@ fn move_objects(stage: Res<Stage>, outbox: Res<Outbox>, mut objects: Query<(Movi
     });
 }
 
+/// Walks columns, not rows: a row costs more to fetch than a stuck arrow does to tick.
 fn fly_projectiles(stage: Res<Stage>, outbox: Res<Outbox>, mut projectiles: Query<(Moving, &mut Projectile)>) {
     let (stage, outbox) = (&*stage, &*outbox);
-    each(&mut projectiles, |((identity, mut position, mut previous, mut velocity), mut projectile)| {
-        let projectile = projectile.bypass_change_detection();
-        if !projectile.rests() {
-            Motion::begin(identity, &mut position, &mut previous, &mut velocity)
-                .fly(stage, outbox, projectile, NO_TARGETS);
+    let tables = projectiles.contiguous_iter_mut().expect("bodies are stored in tables");
+    let rows = tables.flat_map(|((identities, positions, previous, velocities), projectiles)| {
+        let motions = identities.chunks(FEW).zip(pieces(positions)).zip(pieces(previous)).zip(pieces(velocities));
+        motions.zip(pieces(projectiles))
+    });
+    each_piece(rows.collect(), |((((identities, positions), previous), velocities), projectiles)| {
+        for (row, projectile) in projectiles.iter_mut().enumerate() {
+            if !projectile.rests() {
+                previous[row].0 = positions[row].0;
+                let (position, velocity) = (&mut positions[row].0, &mut velocities[row].0);
+                Motion { identity: &identities[row], position, velocity }.fly(stage, outbox, projectile, NO_TARGETS);
+            }
         }
     });
 }
