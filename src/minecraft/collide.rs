@@ -15,20 +15,27 @@ type Solids = SmallVec<[(Aabb, bool); 12]>;
 #[inline(always)]
 pub fn gather<'a>(arena: &'a Arena, region: &Aabb, mut visit: impl FnMut(IVec3, &'a Block)) {
     let beyond = i32::from(arena.may_hold(Flags::OVERSIZED, &region.grow(1.0)));
-    arena.solids(cell(region.min) - beyond, last_cell(region.max) + beyond, |at, block| {
-        let corner = at.as_dvec3();
-        let deeply = |part: &Aabb| {
-            let part = part.shift(corner);
-            (part.max.min(region.max) - part.min.max(region.min)).min_element() > EPSILON
-        };
-        let overlaps = match block.is(Flags::FULL_CUBE) {
-            true => beyond == 0 || Aabb::CUBE.shift(corner).overlaps(region),
-            false => block.boxes.iter().any(deeply),
-        };
-        if overlaps {
-            visit(at, block);
-        }
-    });
+    arena.solids(
+        cell(region.min) - beyond,
+        last_cell(region.max) + beyond,
+        #[inline(always)]
+        |at, block| {
+            let corner = at.as_dvec3();
+            let overlaps = match block.is(Flags::FULL_CUBE) {
+                true => beyond == 0 || Aabb::CUBE.shift(corner).overlaps(region),
+                false => overlaps_deeply(block, corner, region),
+            };
+            if overlaps {
+                visit(at, block);
+            }
+        },
+    );
+}
+
+#[inline(never)]
+fn overlaps_deeply(block: &Block, corner: DVec3, region: &Aabb) -> bool {
+    let mut parts = block.boxes.iter().map(|part| part.shift(corner));
+    parts.any(|part| (part.max.min(region.max) - part.min.max(region.min)).min_element() > EPSILON)
 }
 
 pub fn is_free(arena: &Arena, region: &Aabb) -> bool {
@@ -39,11 +46,16 @@ pub fn is_free(arena: &Arena, region: &Aabb) -> bool {
 
 #[inline(always)]
 fn gather_solids(arena: &Arena, region: &Aabb, solids: &mut Solids) {
-    gather(arena, region, |at, block| {
-        for (index, part) in block.boxes.iter().enumerate() {
-            solids.push((part.shift(at.as_dvec3()), index == 0));
-        }
-    });
+    gather(
+        arena,
+        region,
+        #[inline(always)]
+        |at, block| {
+            for (index, part) in block.boxes.iter().enumerate() {
+                solids.push((part.shift(at.as_dvec3()), index == 0));
+            }
+        },
+    );
 }
 
 /// What is left of a move by `t` along `AXIS`. A box already entered does not block.
