@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::linear::{Gap, Linear};
 use super::search::Search;
-use super::shot::{OPEN_AIR, Shot};
+use super::shot::{MAX_TICKS, OPEN_AIR, Shot};
 use crate::arena::{Arena, Flags};
 use crate::error::{Error, Result};
 use crate::math::{DVec3, floor, horizontal_squared, pitch_of, yaw_of};
@@ -138,6 +138,9 @@ impl Aimer {
     pub(crate) fn why_not(&self, target: DVec3) -> String {
         let distance = horizontal_squared(target - self.shot.from).sqrt();
         match self.longest_range(target.y) {
+            None if target.y < self.shot.from.y => {
+                format!("out of reach: no shot gets that low within the limit of {MAX_TICKS} ticks")
+            }
             None => "out of reach: no shot gets that high, so the longest range at that height is 0".into(),
             Some(range) if range < distance => format!(
                 "out of reach: the longest range at that height is {range:.2}, and the target is {distance:.2} away"

@@ -14,6 +14,10 @@ fn a_full_bow_has_two_arcs_and_a_longest_range() {
         let ran = folder.run(&format!("aim --preset bow --from 0,0,0 --to 200,{y},0"));
         assert!(ran.code == Some(1) && ran.err.contains("out of reach") && ran.err.contains(range), "{}", ran.err);
     }
+    for (y, cause) in [(8000, "that high"), (-8000, "that low")] {
+        let ran = folder.run(&format!("aim --preset bow --from 0,0,0 --to 5,{y},0"));
+        assert!(ran.code == Some(1) && ran.err.contains(cause), "{}", ran.err);
+    }
     let smooth = &folder.json("aim --preset bow --from 0,0,0 --to 50,1,0 --model continuous")["solutions"][0];
     assert!(smooth["miss"].as_f64().unwrap() > 0.3);
 }
