@@ -35,6 +35,9 @@ impl Flags {
     /// Its outline is not its collision shape.
     pub const OUTLINED: Self = Self(1 << 15);
     pub const FLUID: Self = Self(Self::WATER.0 | Self::LAVA.0);
+    /// Does more to a body than stop it.
+    pub const ACTIVE: Self =
+        Self(Self::FLUID.0 | Self::CLIMBABLE.0 | Self::COBWEB.0 | Self::HONEY.0 | Self::SLIME.0 | Self::SLOWING.0);
 
     #[inline(always)]
     pub fn any(self, of: Self) -> bool {
@@ -125,6 +128,9 @@ pub struct Block {
 }
 
 impl Block {
+    /// Of all but a few.
+    pub const SLIPPERINESS: f32 = 0.6;
+
     pub fn air() -> Self {
         Self { state: BlockState::named("air"), ..Self::custom("air", Vec::new(), false, VintageBlock::default()) }
     }
@@ -144,7 +150,7 @@ impl Block {
             boxes,
             outline: None,
             fluid_level: 7 - vintage.liquid_level,
-            slipperiness: 0.6,
+            slipperiness: Self::SLIPPERINESS,
             speed_factor: 1.0,
             jump_factor: 1.0,
             vintage,

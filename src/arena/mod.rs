@@ -9,13 +9,14 @@ mod merge;
 mod ray;
 mod search;
 mod state;
+pub mod vicinity;
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 pub use block::{Block, Flags, Fluid, VintageBlock};
 pub use catalogue::block_names;
-use chunk::Chunk;
+use chunk::{Chunk, next_revision};
 pub use fluid::SIDES;
 pub use ray::BlockHit;
 pub use state::BlockState;
@@ -50,8 +51,10 @@ pub struct Arena {
     /// Every flag that a placed block has or had.
     flags: Flags,
     allocations: usize,
-    /// Flags that `may_hold` always reports, which turns the shortcuts off.
-    assumed: Flags,
+    /// Unique to these contents.
+    revision: u64,
+    /// Turns the shortcuts off.
+    thorough: bool,
 }
 
 impl Default for Arena {
@@ -67,7 +70,8 @@ impl Default for Arena {
             high: IVec3::splat(-MAX_COORDINATE * 2),
             flags: Flags::NONE,
             allocations: 0,
-            assumed: Flags::NONE,
+            revision: next_revision(),
+            thorough: false,
         }
     }
 }
@@ -131,8 +135,8 @@ impl Arena {
         } else {
             self.reserve(low, high)?;
         }
-        let flags = self.blocks[usize::from(id)].flags;
-        self.flags |= flags;
+        let block = &*self.blocks[usize::from(id)].clone();
+        (self.flags, self.revision) = (self.flags | block.flags, next_revision());
         // Chunks that were one allocation and take the same box stay one allocation.
         let mut made = HashMap::new();
         let mut last = None;
@@ -142,7 +146,7 @@ impl Arena {
             let index = self.chunk_index(at).expect("the fill lies inside the directory");
             let slot = &mut self.chunks[index];
             if let Some(own) = Arc::get_mut(slot) {
-                own.fill(from, to, id, flags);
+                own.fill(from, to, id, block);
                 continue;
             }
             let key = (Arc::as_ptr(slot), from, to);
@@ -150,7 +154,7 @@ impl Arena {
                 // The old chunk is kept in the map so that its address cannot be reused.
                 let (_, new) = made.entry(key).or_insert_with(|| {
                     let mut copy = Chunk::clone(slot);
-                    copy.fill(from, to, id, flags);
+                    copy.fill(from, to, id, block);
                     (slot.clone(), Arc::new(copy))
                 });
                 last = Some((key, new.clone()));
@@ -163,10 +167,11 @@ impl Arena {
     /// Sets one cell of a box that was passed to [`Self::reserve`].
     #[inline]
     pub fn put(&mut self, at: IVec3, id: BlockId) {
-        let flags = self.blocks[usize::from(id)].flags;
-        self.flags |= flags;
+        let block = &self.blocks[usize::from(id)];
         let index = self.chunk_index(chunk_of(at)).expect("the cell was reserved");
-        Arc::make_mut(&mut self.chunks[index]).fill(within(at), within(at), id, flags);
+        let chunk = Arc::make_mut(&mut self.chunks[index]);
+        chunk.fill(within(at), within(at), id, block);
+        (self.flags, self.revision) = (self.flags | block.flags, chunk.revision);
     }
 
     /// Makes room for blocks between two ordered corners.

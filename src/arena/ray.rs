@@ -15,6 +15,9 @@ impl Arena {
     /// The first collision box on the way from `from` to `to`.
     #[inline]
     pub fn cast(&self, from: DVec3, to: DVec3) -> Option<BlockHit> {
+        if self.is_plainly_clear(from, to) {
+            return None;
+        }
         self.walk(from, to, Flags::SOLID, |at, block| hit_in_cell(from, to, at, &block.boxes))
     }
 
@@ -49,8 +52,7 @@ impl Arena {
         const BEYOND: f64 = -1e-7;
         let (start, end) = (from + BEYOND * (to - from), to + BEYOND * (from - to));
         let (region, mut at) = (Aabb::between(start, end), cell(start));
-        let is_clear = || flags == Flags::SOLID && self.is_plainly_clear(at.min(cell(end)), at.max(cell(end)));
-        if is_clear() || !self.may_hold(flags, &region) || (to - from).length_squared() < 1e-7 {
+        if !self.may_hold(flags, &region) || (to - from).length_squared() < 1e-7 {
             return None;
         }
         let delta = end - start;

@@ -1,7 +1,7 @@
 //! Finding the solid blocks in a region, and proving that a region has none worth looking at.
 
 use super::{Arena, Block, Flags, LIFT, chunk_of, within};
-use crate::math::{Aabb, IVec3, cell, cells, ivec3};
+use crate::math::{Aabb, DVec3, IVec3, cell, cells, ivec3};
 
 impl Arena {
     /// The part of a range of cells that can hold blocks. It may be empty.
@@ -13,7 +13,7 @@ impl Arena {
     /// False only if no block anywhere has one of `flags`.
     #[inline(always)]
     pub fn may_have(&self, flags: Flags) -> bool {
-        (self.flags | self.assumed).any(flags)
+        self.flags.any(flags)
     }
 
     /// False only if no cell that `region` touches has one of `flags`, so a rule about them can be skipped.
@@ -30,7 +30,7 @@ impl Arena {
 
     #[inline]
     fn chunks_hold(&self, flags: Flags, region: &Aabb) -> bool {
-        if self.assumed.any(flags) {
+        if self.thorough {
             return true;
         }
         let (low, high) = self.clip(cell(region.min), cell(region.max));
@@ -43,29 +43,43 @@ impl Arena {
         holds(first) || (first != last && ((last - first).max_element() > 1 || cells(first, last).any(holds)))
     }
 
-    /// True only if no cell between two inclusive corners has boxes. It looks only within one chunk.
+    /// True only if no cell with boxes touches the box round a short segment, or nearly does.
     #[inline(always)]
-    pub(super) fn is_plainly_clear(&self, low: IVec3, high: IVec3) -> bool {
-        let (from, to) = (within(low), within(high));
-        let Some(chunk) = self.chunk(chunk_of(low)).filter(|_| chunk_of(low) == chunk_of(high) && to.y - from.y < 4)
-        else {
+    pub fn is_plainly_clear(&self, from: DVec3, to: DVec3) -> bool {
+        let (x, y, z) = (rough_cells(from.x, to.x), rough_cells(from.y, to.y), rough_cells(from.z, to.z));
+        let (low, high) = (ivec3(x.0, y.0, z.0), ivec3(x.1, y.1, z.1));
+        let is_short = (to - from).length_squared() < 25.0 && from.length_squared() < 1e18;
+        let (first, last, start, end) = (chunk_of(low), chunk_of(high), within(low), within(high));
+        if !(is_short && first.y == last.y && end.y - start.y < 4 && self.takes_shortcuts()) {
             return false;
-        };
-        self.takes_shortcuts()
-            && (from.z..to.z + 1)
-                .fold(0, |bits, z| bits | chunk.solid_bits((from.x, to.x), from.y, to.y - from.y + 1, z))
-                == 0
+        }
+        let (mut chunk, mut from, mut bits) = (first, start, 0);
+        // Most segments lie in one chunk, and none in more than four.
+        loop {
+            let to_x = if chunk.x == last.x { end.x } else { 15 };
+            let to_z = if chunk.z == last.z { end.z } else { 15 };
+            if let Some(chunk) = self.chunk(chunk) {
+                bits |= chunk.solid_bits_through((from.x, to_x), start.y, end.y - start.y + 1, (from.z, to_z));
+            }
+            if chunk.x != last.x {
+                (chunk.x, from.x) = (last.x, 0);
+            } else if chunk.z != last.z {
+                (chunk, from) = (first.with_z(last.z), start.with_z(0));
+            } else {
+                return bits == 0;
+            }
+        }
     }
 
     #[inline(always)]
-    fn takes_shortcuts(&self) -> bool {
-        self.assumed == Flags::NONE
+    pub(super) fn takes_shortcuts(&self) -> bool {
+        !self.thorough
     }
 
     /// Makes every shortcut take the long way, to show that they change nothing.
     #[cfg(test)]
     pub fn without_shortcuts(&mut self) {
-        self.assumed = Flags::ALL;
+        (self.flags, self.thorough) = (Flags::ALL, true);
     }
 
     /// Visits the blocks with boxes between two inclusive corners: z outermost, then y, then x.
@@ -99,4 +113,14 @@ impl Arena {
             }
         }
     }
+}
+
+/// The first and last cells within 0.00001 of two coordinates, which are below 2^30. It costs less than a floor.
+#[inline(always)]
+fn rough_cells(a: f64, b: f64) -> (i32, i32) {
+    // Adding this leaves a number's whole 2^-20ths in the low bits.
+    const FIXER: f64 = 1.5 * (1u64 << 32) as f64;
+    let cell = |x: f64| (x.to_bits() >> 20) as i32 ^ i32::MIN;
+    let (low, high) = (if a < b { a } else { b }, if a > b { a } else { b });
+    (cell(low + (FIXER - 1e-5)), cell(high + (FIXER + 1e-5)))
 }

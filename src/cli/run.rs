@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::output::{Failure, Outcome, notice};
-use crate::scenario::Scenario;
+use crate::error::{Error, Result};
+use crate::scenario::{Edit, Scenario, Spec};
 use crate::trace::{self, Format};
 
 /// Simulate a scenario and print its trace
@@ -33,6 +34,7 @@ impl Run {
     pub fn run(self, out: &mut dyn Write) -> Outcome {
         let scenario = Scenario::find(&self.scenario)?;
         scenario.notices().iter().for_each(notice);
+        self.body.iter().try_for_each(|body| check_name(&scenario.spec, body))?;
         let options = trace::Options {
             format: self.format,
             every: self.every,
@@ -61,4 +63,14 @@ impl Run {
             }
         }
     }
+}
+
+/// A body is named after its spawn, then `#` for one of many, or `@` for what it shot.
+fn check_name(spec: &Spec, body: &str) -> Result<()> {
+    let late =
+        spec.edits.iter().filter_map(|timed| if let Edit::Spawn(spawn) = &timed.edit { Some(&**spawn) } else { None });
+    let names: Vec<&str> = spec.spawn.iter().chain(late).map(|spawn| spawn.name.as_str()).collect();
+    let fits =
+        |name: &&str| body.strip_prefix(name).is_some_and(|rest| rest.is_empty() || rest.starts_with(['#', '@']));
+    if names.iter().any(fits) { Ok(()) } else { Err(Error::unknown("body", body, names)) }
 }

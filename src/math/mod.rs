@@ -41,7 +41,7 @@ pub const fn narrow(x: f64) -> f64 {
 /// -1, 0 or 1. Unlike `signum`, 0 stays 0.
 #[inline]
 pub fn sign(x: f64) -> f64 {
-    f64::from(i8::from(x > 0.0) - i8::from(x < 0.0))
+    (if x > 0.0 { 1.0 } else { 0.0 }) - if x < 0.0 { 1.0 } else { 0.0 }
 }
 
 #[inline]

@@ -1,12 +1,12 @@
 //! What slime, cobwebs, honey and 1.16's lava do to a body that touches them.
 
-use super::collide::{EPSILON, axis_order};
 use super::mover::{Moved, Moving};
+use super::solids::{EPSILON, axis_order};
 use crate::arena::{Flags, Fluid};
 use crate::math::{Aabb, DVec3, IVec3, cell, cells, dvec3, narrow};
 
 impl Moving<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn apply_block_effects(&mut self, moved: &Moved) {
         if self.state.on_ground && self.velocity.y.abs() < 0.1 && self.is_on_slime() {
             let factor = 0.4 + self.velocity.y.abs() * 0.2;
@@ -18,7 +18,8 @@ impl Moving<'_> {
             self.state.immersion.in_lava = false;
         }
         if self.arena.may_have(wanted) {
-            self.touch_along(moved, wanted);
+            let moved = *moved;
+            self.aside(move |body| body.touch_along(&moved, wanted));
         }
     }
 

@@ -1,111 +1,18 @@
-//! A box against blocks: clipping a move, stepping up, and holding an edge.
+//! A box's move among blocks: clipping it, stepping up, and holding an edge.
 
 use smallvec::SmallVec;
 
+use super::mover::Mover;
+use super::nearby;
 use super::rules::Rules;
-use crate::arena::{Arena, Block, Flags};
-use crate::math::{Aabb, DVec3, IVec3, cell, dvec3, horizontal_squared, last_cell, narrow};
-
-pub const EPSILON: f64 = 1e-7;
-
-/// A gathered box. The game tests for a spent move once per block, so the first box of each is marked.
-type Solids = SmallVec<[(Aabb, bool); 12]>;
-
-/// Visits the blocks that overlap `region`, in the game's order.
-#[inline(always)]
-pub fn gather<'a>(arena: &'a Arena, region: &Aabb, mut visit: impl FnMut(IVec3, &'a Block)) {
-    let beyond = i32::from(arena.may_hold(Flags::OVERSIZED, &region.grow(1.0)));
-    arena.solids(
-        cell(region.min) - beyond,
-        last_cell(region.max) + beyond,
-        #[inline(always)]
-        |at, block| {
-            let corner = at.as_dvec3();
-            let overlaps = match block.is(Flags::FULL_CUBE) {
-                true => beyond == 0 || Aabb::CUBE.shift(corner).overlaps(region),
-                false => overlaps_deeply(block, corner, region),
-            };
-            if overlaps {
-                visit(at, block);
-            }
-        },
-    );
-}
-
-#[inline(never)]
-fn overlaps_deeply(block: &Block, corner: DVec3, region: &Aabb) -> bool {
-    let mut parts = block.boxes.iter().map(|part| part.shift(corner));
-    parts.any(|part| (part.max.min(region.max) - part.min.max(region.min)).min_element() > EPSILON)
-}
-
-pub fn is_free(arena: &Arena, region: &Aabb) -> bool {
-    let mut free = true;
-    gather(arena, region, |_, _| free = false);
-    free
-}
-
-#[inline(always)]
-fn gather_solids(arena: &Arena, region: &Aabb, solids: &mut Solids) {
-    gather(
-        arena,
-        region,
-        #[inline(always)]
-        |at, block| {
-            for (index, part) in block.boxes.iter().enumerate() {
-                solids.push((part.shift(at.as_dvec3()), index == 0));
-            }
-        },
-    );
-}
-
-/// What is left of a move by `t` along `AXIS`. A box already entered does not block.
-#[inline(always)]
-fn clip<const AXIS: usize>(body: &Aabb, other: &Aabb, t: f64) -> f64 {
-    let beside =
-        |axis: usize| (other.max[axis] > body.min[axis] + EPSILON) & (other.min[axis] <= body.max[axis] - EPSILON);
-    if !(beside((AXIS + 1) % 3) & beside((AXIS + 2) % 3)) {
-        t
-    } else if t > 0.0 && other.min[AXIS] > body.max[AXIS] - EPSILON {
-        t.min(other.min[AXIS] - body.max[AXIS])
-    } else if t < 0.0 && other.max[AXIS] <= body.min[AXIS] + EPSILON {
-        t.max(other.max[AXIS] - body.min[AXIS])
-    } else {
-        t
-    }
-}
-
-#[inline(always)]
-fn slide<const AXIS: usize>(body: &mut Aabb, mut t: f64, solids: &[(Aabb, bool)]) -> f64 {
-    for (other, starts_block) in solids {
-        if *starts_block && t.abs() < EPSILON {
-            return 0.0;
-        }
-        t = clip::<AXIS>(body, other, t);
-    }
-    body.shift_axis(AXIS, t);
-    t
-}
-
-/// The order in which a move's axes are taken.
-pub fn axis_order(wanted: DVec3) -> [usize; 3] {
-    if wanted.x.abs() < wanted.z.abs() { [1, 2, 0] } else { [1, 0, 2] }
-}
-
-#[inline]
-fn sweep(mut body: Aabb, wanted: DVec3, solids: &[(Aabb, bool)]) -> DVec3 {
-    let y = slide::<1>(&mut body, wanted.y, solids);
-    if axis_order(wanted)[1] == 2 {
-        let z = slide::<2>(&mut body, wanted.z, solids);
-        dvec3(slide::<0>(&mut body, wanted.x, solids), y, z)
-    } else {
-        let x = slide::<0>(&mut body, wanted.x, solids);
-        dvec3(x, y, slide::<2>(&mut body, wanted.z, solids))
-    }
-}
+use super::solids::{EPSILON, Solids, clip, is_free, is_spent};
+use crate::arena::Arena;
+use crate::arena::vicinity::Vicinity;
+use crate::math::{Aabb, DVec3, cell, dvec3, horizontal_squared, narrow};
 
 /// 1.16 clips a move along one axis in each block's own coordinates, which changes the last bits.
 fn collide_locally<const AXIS: usize>(arena: &Arena, body: &Aabb, wanted: DVec3) -> DVec3 {
-    let spent = |t: f64| if t.abs() < EPSILON { 0.0 } else { t };
+    let spent = |t: f64| if is_spent(t) { 0.0 } else { t };
     let (region, mut t) = (body.stretch(wanted), spent(wanted[AXIS]));
     arena.solids(cell(region.min) - 1, cell(region.max) + 1, |at, block| {
         let local = body.shift(-at.as_dvec3());
@@ -114,36 +21,81 @@ fn collide_locally<const AXIS: usize>(arena: &Arena, body: &Aabb, wanted: DVec3)
     DVec3::AXES[AXIS] * t + 0.0
 }
 
-fn collide(arena: &Arena, rules: &Rules, body: &Aabb, wanted: DVec3) -> DVec3 {
-    if !rules.position_is_state {
-        match wanted.cmpne(DVec3::ZERO).bitmask() {
-            1 => return collide_locally::<0>(arena, body, wanted),
-            2 => return collide_locally::<1>(arena, body, wanted),
-            4 => return collide_locally::<2>(arena, body, wanted),
-            _ => {}
+/// The axis of a move that 1.16 clips in each block's own coordinates.
+#[inline(always)]
+fn lone_axis(rules: &Rules, wanted: DVec3) -> Option<u32> {
+    let moving = || wanted.cmpne(DVec3::ZERO).bitmask();
+    (!rules.position_is_state && moving().is_power_of_two()).then(|| moving().trailing_zeros())
+}
+
+/// The move before any step up, if the vicinity can give it.
+#[inline(always)]
+fn collide_quickly(arena: &Arena, rules: &Rules, near: &mut Vicinity, body: &Aabb, wanted: DVec3) -> Option<DVec3> {
+    if lone_axis(rules, wanted).is_some() { None } else { nearby::sweep(arena, near, body, wanted) }
+}
+
+fn collide_thoroughly(arena: &Arena, rules: &Rules, body: &Aabb, wanted: DVec3) -> DVec3 {
+    match lone_axis(rules, wanted) {
+        Some(0) => collide_locally::<0>(arena, body, wanted),
+        Some(1) => collide_locally::<1>(arena, body, wanted),
+        Some(_) => collide_locally::<2>(arena, body, wanted),
+        None => {
+            let mut solids = Solids::default();
+            solids.gather(arena, &body.stretch(wanted));
+            solids.sweep(*body, wanted)
         }
     }
-    let mut solids = Solids::new();
-    gather_solids(arena, &body.stretch(wanted), &mut solids);
-    if solids.is_empty() { wanted } else { sweep(*body, wanted, &solids) }
+}
+
+#[inline(always)]
+fn has_landed(wanted: DVec3, plain: DVec3) -> bool {
+    (plain.y != wanted.y) & (wanted.y < 0.0)
+}
+
+#[inline(always)]
+fn tries_to_step(mover: &Mover, wanted: DVec3, plain: DVec3, height: f32) -> bool {
+    ((plain.x != wanted.x) | (plain.z != wanted.z)) && (mover.on_ground | has_landed(wanted, plain)) && height > 0.0
 }
 
 /// The move that is really made, after a step up if that gets further.
-#[inline]
-pub fn resolve(arena: &Arena, rules: &Rules, body: &Aabb, wanted: DVec3, on_ground: bool, step_height: f32) -> DVec3 {
-    let plain = collide(arena, rules, body, wanted);
-    let landed = plain.y != wanted.y && wanted.y < 0.0;
-    if !(step_height > 0.0 && (on_ground || landed) && (plain.x != wanted.x || plain.z != wanted.z)) {
-        plain
-    } else if rules.lowest_step {
-        step_up_lowest(arena, body, wanted, plain, landed, step_height)
-    } else {
-        step_up_and_down(arena, rules, body, wanted, plain, step_height.into())
+#[inline(always)]
+pub fn resolve(arena: &Arena, rules: &Rules, mover: &mut Mover, wanted: DVec3, height: f32) -> DVec3 {
+    if let Some(plain) = collide_quickly(arena, rules, &mut mover.vicinity, &mover.bounds, wanted) {
+        let heights = (plain.y.min(0.0), plain.y.max(height.into()));
+        if !tries_to_step(mover, wanted, plain, height)
+            || (lone_axis(rules, wanted.with_y(0.0)).is_none()
+                && nearby::is_sheer(&mover.vicinity, &mover.bounds, wanted, heights))
+        {
+            return plain;
+        }
     }
+    // By parts, so that the usual path keeps its result in registers.
+    let [x, y, z] = resolve_thoroughly(arena, rules, mover, wanted.to_array(), height);
+    dvec3(x, y, z)
 }
 
-fn step_up_and_down(arena: &Arena, rules: &Rules, body: &Aabb, wanted: DVec3, plain: DVec3, height: f64) -> DVec3 {
-    let collide = |body: &Aabb, wanted| collide(arena, rules, body, wanted);
+#[inline(never)]
+fn resolve_thoroughly(arena: &Arena, rules: &Rules, mover: &Mover, wanted: [f64; 3], height: f32) -> [f64; 3] {
+    let (body, wanted) = (&mover.bounds, DVec3::from(wanted));
+    let collide = |body: &Aabb, wanted| collide_thoroughly(arena, rules, body, wanted);
+    let plain = collide(body, wanted);
+    if !tries_to_step(mover, wanted, plain, height) {
+        plain
+    } else if rules.lowest_step {
+        step_up_lowest(arena, body, wanted, plain, has_landed(wanted, plain), height)
+    } else {
+        step_up_and_down(collide, body, wanted, plain, height.into())
+    }
+    .to_array()
+}
+
+fn step_up_and_down(
+    collide: impl Fn(&Aabb, DVec3) -> DVec3,
+    body: &Aabb,
+    wanted: DVec3,
+    plain: DVec3,
+    height: f64,
+) -> DVec3 {
     let level = wanted.with_y(0.0);
     let mut best = collide(body, wanted.with_y(height));
     let rise = collide(&body.stretch(level), dvec3(0.0, height, 0.0));
@@ -164,14 +116,14 @@ fn step_up_lowest(arena: &Arena, body: &Aabb, wanted: DVec3, plain: DVec3, lande
     let floor = if landed { body.shift(dvec3(0.0, plain.y, 0.0)) } else { *body };
     let region = floor.stretch(wanted.with_y(height.into()));
     let region = if landed { region } else { region.stretch(dvec3(0.0, narrow(-1e-5), 0.0)) };
-    let mut solids = Solids::new();
-    gather_solids(arena, &region, &mut solids);
-    let levels = solids.iter().flat_map(|(part, _)| [part.min.y, part.max.y]).map(|y| (y - floor.min.y) as f32);
+    let mut solids = Solids::default();
+    solids.gather(arena, &region);
+    let levels = solids.boxes().flat_map(|part| [part.min.y, part.max.y]).map(|y| (y - floor.min.y) as f32);
     let mut rises: SmallVec<[f32; 16]> =
         levels.filter(|rise| (0.0..=height).contains(rise) && *rise != plain.y as f32).collect();
     rises.sort_unstable_by(f32::total_cmp);
     rises.dedup();
-    let mut tries = rises.into_iter().map(|rise| sweep(floor, wanted.with_y(rise.into()), &solids));
+    let mut tries = rises.into_iter().map(|rise| solids.sweep(floor, wanted.with_y(rise.into())));
     let further = tries.find(|moved| horizontal_squared(*moved) > horizontal_squared(plain));
     further.map_or(plain, |moved| moved.with_y(moved.y - (body.min.y - floor.min.y)))
 }

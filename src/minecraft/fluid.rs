@@ -14,7 +14,14 @@ pub fn scan(
     player: bool,
     velocity: &mut DVec3,
 ) -> Option<f64> {
-    if arena.may_hold(fluid.flag(), bounds) { scan_cells(arena, rules, bounds, fluid, player, velocity) } else { None }
+    if !arena.may_hold(fluid.flag(), bounds) {
+        return None;
+    }
+    // Through a copy, so that the caller's can stay in registers.
+    let mut pushed = *velocity;
+    let depth = scan_cells(arena, rules, bounds, fluid, player, &mut pushed);
+    *velocity = pushed;
+    depth
 }
 
 fn scan_cells(

@@ -1,7 +1,9 @@
 //! From held keys to the input that travel accelerates by, and a player's pose.
 
-use super::collide::{EPSILON, is_free};
+use super::mover::Mover;
+use super::nearby;
 use super::rules::Rules;
+use super::solids::{EPSILON, is_free};
 use crate::arena::Arena;
 use crate::body::Hitbox;
 use crate::math::DVec3;
@@ -16,22 +18,25 @@ pub enum Pose {
 }
 
 impl Pose {
+    #[inline(always)]
     pub fn hitbox(self) -> Hitbox {
-        Hitbox { width: 0.6, height: [1.8, 1.5, 0.6][self as usize] }
+        static HEIGHTS: [f32; 3] = [1.8, 1.5, 0.6];
+        Hitbox { width: 0.6, height: HEIGHTS[self as usize] }
     }
 
     pub fn eye(self) -> f32 {
         [1.62, 1.27, 0.4][self as usize]
     }
 
-    #[inline]
-    pub fn fits(self, arena: &Arena, feet: DVec3) -> bool {
-        is_free(arena, &self.hitbox().at(feet).grow(-EPSILON))
+    #[inline(always)]
+    pub fn fits(self, arena: &Arena, mover: &Mover, feet: DVec3) -> bool {
+        let bounds = self.hitbox().at(feet);
+        nearby::is_clear(arena, &mover.vicinity, &bounds) || is_free(arena, &bounds.grow(-EPSILON))
     }
 }
 
 /// A player's strafe and forward input from its keys, with `slowdown` for sneaking.
-#[inline]
+#[inline(always)]
 pub fn player_input(rules: &Rules, strafe: f32, forward: f32, slowdown: f32) -> (f32, f32) {
     if !rules.square_input {
         return (strafe * slowdown * 0.98, forward * slowdown * 0.98);
@@ -49,7 +54,7 @@ pub fn player_input(rules: &Rules, strafe: f32, forward: f32, slowdown: f32) -> 
 }
 
 /// A mob's forward input is its speed, so its acceleration goes as the square.
-#[inline]
+#[inline(always)]
 pub fn mob_input(rules: &Rules, speed: f32) -> f32 {
     if rules.square_input { speed } else { speed * 0.98 }
 }

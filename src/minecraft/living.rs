@@ -27,6 +27,8 @@ pub struct Mind {
     pub sprinting: bool,
     pub ledger: Ledger,
     pub(super) glancing: bool,
+    /// The last yaw with its sine and cosine, since the table is too large to stay in a cache.
+    heading: (f32, (f32, f32)),
     jump_delay: u8,
     eyes_wet: bool,
     swimming: bool,
@@ -64,6 +66,7 @@ impl Living {
             sprinting: false,
             ledger: Ledger::default(),
             glancing: false,
+            heading: (0.0, rules.sin_cos(0.0)),
             jump_delay: 0,
             eyes_wet: false,
             swimming: false,
@@ -75,8 +78,37 @@ impl Living {
     }
 
     /// Runs the tick up to pushing, and returns the fall damage.
-    #[inline]
+    #[inline(always)]
     pub fn tick(
+        &mut self,
+        arena: &Arena,
+        controls: &Controls,
+        step: StepHeight,
+        position: &mut DVec3,
+        velocity: &mut DVec3,
+    ) -> f64 {
+        // The same tick twice: the compiler drops every look for these blocks from the second.
+        if arena.may_have(Flags::ACTIVE) {
+            self.tick_among_things(arena, controls, step, position, velocity)
+        } else {
+            self.run_tick(arena, controls, step, position, velocity)
+        }
+    }
+
+    #[inline(never)]
+    fn tick_among_things(
+        &mut self,
+        arena: &Arena,
+        controls: &Controls,
+        step: StepHeight,
+        position: &mut DVec3,
+        velocity: &mut DVec3,
+    ) -> f64 {
+        self.run_tick(arena, controls, step, position, velocity)
+    }
+
+    #[inline(always)]
+    fn run_tick(
         &mut self,
         arena: &Arena,
         controls: &Controls,
@@ -113,7 +145,7 @@ impl Living {
         cut_off(body);
         mind.jump(body, &input);
         if mind.swimming {
-            swim_along_look(body, controls);
+            body.aside(|body| swim_along_look(body, controls));
         }
         let effects = mind.attributes.effects;
         let old_reset = effects.slow_falling > 0 && body.velocity.y <= 0.0;
@@ -121,16 +153,26 @@ impl Living {
             body.state.fall_distance = 0.0;
         }
         let fluid = body.state.immersion.in_water || body.state.immersion.in_lava;
-        let moved = if fluid { mind.travel_in_fluid(body, &input) } else { mind.travel_in_air(body, &input) };
+        let moved = if fluid {
+            {
+                let mind = &mut *mind;
+                body.aside(move |body| mind.travel_in_fluid(body, &input))
+            }
+        } else {
+            mind.travel_in_air(body, &input)
+        };
         if rules.late_block_effects {
             body.apply_block_effects(&moved);
         }
         (*position, *velocity) = (body.position, body.velocity);
-        if moved.fell > 0.0 { mind.fall_damage(body, moved.fell) } else { 0.0 }
+        // No block hurts more than a plain one, so a short fall needs no look at it.
+        let fell = moved.fell;
+        let may_hurt = (fell > 0.0) & (fell + 1e-6 > mind.attributes.safe_fall_distance);
+        if may_hurt { body.aside(move |body| mind.fall_damage(body, fell)) } else { 0.0 }
     }
 
     /// The end of the tick. Pushing uses the box from before it.
-    #[inline]
+    #[inline(always)]
     pub fn settle(&mut self, arena: &Arena, controls: &Controls, position: DVec3, velocity: &mut DVec3) {
         match self.mind.mob.quirk {
             Quirk::Chicken => glide(&self.mover, velocity),
@@ -140,7 +182,7 @@ impl Living {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn take_pose(&mut self, arena: &Arena, sneak: bool, feet: DVec3) {
         let mind = &mut self.mind;
         mind.was_sneaking = sneak;
@@ -151,7 +193,9 @@ impl Living {
         } else {
             Pose::Standing
         };
-        let fitting = [wanted, Pose::Crouching, Pose::Crawling].into_iter().find(|pose| pose.fits(arena, feet));
+        let fits = |pose: &Pose| pose.fits(arena, &self.mover, feet);
+        let lower = || [Pose::Crouching, Pose::Crawling].into_iter().find(fits);
+        let fitting = if wanted.fits(arena, &self.mover, feet) { Some(wanted) } else { lower() };
         mind.stood_freely = fitting == Some(Pose::Standing);
         if let Some(pose) = fitting.filter(|pose| *pose != mind.pose) {
             mind.pose = pose;
@@ -190,12 +234,12 @@ impl Living {
 }
 
 impl Mind {
-    #[inline]
+    #[inline(always)]
     pub fn is_player(&self) -> bool {
         self.mob.quirk == Quirk::Player
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn hitbox(&self) -> Hitbox {
         if self.is_player() { self.pose.hitbox() } else { Hitbox { width: self.mob.width, height: self.mob.height } }
     }
@@ -204,7 +248,7 @@ impl Mind {
         if self.is_player() { self.pose.eye() } else { self.mob.eye(self.rules) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn is_climbing(&self, arena: &Arena, feet: DVec3) -> bool {
         if self.mob.quirk == Quirk::Spider {
             return self.clinging;
@@ -218,7 +262,7 @@ impl Mind {
     }
 
     /// Returns whether the eyes were under water in the previous tick.
-    #[inline]
+    #[inline(always)]
     fn sense_fluids(&mut self, body: &mut Moving) -> bool {
         let state = &mut *body.state;
         state.immersion.scan(body.arena, self.rules, &state.bounds, body.traits.player, &mut body.velocity);
@@ -237,17 +281,22 @@ impl Mind {
         std::mem::replace(&mut self.eyes_wet, wet)
     }
 
-    #[inline]
+    #[inline(always)]
     fn read_controls(&mut self, body: &mut Moving, controls: &Controls, submerged: bool) -> Input {
-        let (sin, cos) = self.rules.sin_cos(controls.yaw as f32);
+        if self.heading.0.to_bits() != (controls.yaw as f32).to_bits() {
+            self.heading = (controls.yaw as f32, self.rules.sin_cos(controls.yaw as f32));
+        }
+        let (sin, cos) = self.heading.1;
         let still = Input { strafe: 0.0, forward: 0.0, sin, cos, speed: 0.0, air_speed: 0.02, jump: controls.jump };
         if !body.traits.player {
             let speed = (controls.forward * self.attributes.speed[0]) as f32;
             return Input { forward: mob_input(self.rules, speed), speed, ..still };
         }
-        let (arena, feet, in_water) = (body.arena, body.position, body.state.immersion.in_water);
-        let must_crouch = || !self.stood_freely && !Pose::Standing.fits(arena, feet);
-        let crouching = !self.swimming && (self.was_sneaking || must_crouch()) && Pose::Crouching.fits(arena, feet);
+        let (feet, in_water) = (body.position, body.state.immersion.in_water);
+        let fits = |pose: Pose| pose.fits(body.arena, body.state, feet);
+        let crouching = !self.swimming
+            && (self.was_sneaking || (!self.stood_freely && !fits(Pose::Standing)))
+            && fits(Pose::Crouching);
         let slow = crouching || (self.pose == Pose::Crawling && !in_water);
         let slowdown = if slow { self.attributes.sneaking_speed } else { 1.0 };
         let (strafe, forward) = (sign(controls.strafe) as f32, sign(controls.forward) as f32);
@@ -266,7 +315,7 @@ impl Mind {
         Input { strafe, forward, speed, air_speed: if sprints_in_air { 0.025_999_999 } else { 0.02 }, ..still }
     }
 
-    #[inline]
+    #[inline(always)]
     fn jump(&mut self, body: &mut Moving, input: &Input) {
         if !input.jump {
             self.jump_delay = 0;
@@ -278,7 +327,11 @@ impl Mind {
             body.velocity.y += narrow(0.04);
         } else if on_ground && self.jump_delay == 0 {
             self.jump_delay = 10;
-            let factor = if body.arena.may_have(Flags::SLOWING) { body.factor(|block| block.jump_factor) } else { 1.0 };
+            let factor = if body.arena.may_have(Flags::SLOWING) {
+                body.aside(|body| body.factor(|block| block.jump_factor))
+            } else {
+                1.0
+            };
             let power = self.attributes.jump_strength * factor + 0.1 * f32::from(self.attributes.effects.jump_boost);
             if self.rules.attributes && power <= 1e-5 {
                 return;
@@ -292,17 +345,18 @@ impl Mind {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn cut_off(body: &mut Moving) {
-    let velocity = body.velocity;
-    let mut small = velocity.abs().cmplt(DVec3::splat(0.003));
-    if body.traits.player && body.rules.square_input {
-        small.x = horizontal_squared(velocity) < 9.0e-6;
-        small.z = small.x;
-    }
-    body.velocity = DVec3::select(small, DVec3::ZERO, velocity);
+    let DVec3 { x, y, z } = body.velocity;
+    let kept = |speed: f64, small: bool| if small { 0.0 } else { speed };
+    let [small_x, small_z] = match body.traits.player && body.rules.square_input {
+        true => [horizontal_squared(body.velocity) < 9.0e-6; 2],
+        false => [x.abs() < 0.003, z.abs() < 0.003],
+    };
+    body.velocity = dvec3(kept(x, small_x), kept(y, y.abs() < 0.003), kept(z, small_z));
 }
 
+#[inline(always)]
 fn glide(mover: &Mover, velocity: &mut DVec3) {
     if !mover.on_ground && velocity.y < 0.0 {
         velocity.y *= 0.6;

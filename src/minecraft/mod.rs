@@ -1,7 +1,7 @@
 //! Minecraft Java's entity physics, as pure functions. Units are blocks and ticks.
 
 pub mod block_effects;
-pub mod collide;
+mod collide;
 pub mod explosion;
 pub mod fluid;
 pub mod input;
@@ -10,10 +10,12 @@ pub mod launch;
 pub mod living;
 pub mod mob;
 pub mod mover;
+mod nearby;
 pub mod object;
 pub mod projectile;
 mod projectile_kind;
 pub mod rules;
 pub mod sine;
+pub mod solids;
 pub mod target;
 mod travel;

@@ -1,8 +1,10 @@
 //! The game's `move`, which mobs, TNT and items share.
 
-use super::collide::{self, EPSILON};
 use super::fluid::Immersion;
 use super::rules::Rules;
+use super::solids::{EPSILON, gather};
+use super::{collide, nearby};
+use crate::arena::vicinity::Vicinity;
 use crate::arena::{Arena, Block, Flags, Fluid};
 use crate::body::Hitbox;
 use crate::math::{Aabb, DVec3, IVec3, cell, dvec3, floor, narrow};
@@ -20,6 +22,7 @@ pub struct Mover {
     /// The block stood on.
     support: Option<IVec3>,
     lost_support: bool,
+    pub(super) vicinity: Vicinity,
 }
 
 impl Mover {
@@ -33,6 +36,7 @@ impl Mover {
             immersion: Immersion::default(),
             support: None,
             lost_support: false,
+            vicinity: Vicinity::default(),
         }
     }
 }
@@ -69,7 +73,21 @@ pub struct Moved {
 }
 
 impl<'a> Moving<'a> {
-    #[inline]
+    /// Runs a rare part of the tick on a copy, so that the usual path can keep the body in registers.
+    #[inline(always)]
+    pub fn aside<R>(&mut self, part: impl FnOnce(&mut Moving) -> R) -> R {
+        #[cold]
+        #[inline(never)]
+        fn run<R>(part: impl FnOnce(&mut Moving) -> R, copy: &mut Moving) -> R {
+            part(copy)
+        }
+        let mut copy = Moving { state: &mut *self.state, ..*self };
+        let result = run(part, &mut copy);
+        (self.position, self.velocity) = (copy.position, copy.velocity);
+        result
+    }
+
+    #[inline(always)]
     pub fn make_move(&mut self) -> Moved {
         let (arena, rules, from) = (self.arena, self.rules, self.position);
         let mut wanted = self.velocity;
@@ -77,14 +95,17 @@ impl<'a> Moving<'a> {
             wanted *= dvec3(0.25, narrow(0.05), 0.25);
             (self.velocity, self.state.in_cobweb) = (DVec3::ZERO, false);
         }
-        if self.traits.sneaking && self.holds_edge(wanted) {
-            wanted = collide::hold_edge(arena, rules, &self.state.bounds, wanted, self.traits.step_height);
+        if self.traits.sneaking {
+            wanted = self.aside(move |body| body.held_by_edge(wanted));
         }
-        let made =
-            collide::resolve(arena, rules, &self.state.bounds, wanted, self.state.on_ground, self.traits.step_height);
+        let made = collide::resolve(arena, rules, self.state, wanted, self.traits.step_height);
         let squared = made.length_squared();
         if squared > 1e-7 || (rules.tiny_moves && wanted.length_squared() - squared < 1e-7) {
-            if rules.float_falls && squared >= 1.0 && self.state.fall_distance != 0.0 && self.breaks_fall(made) {
+            if rules.float_falls
+                && squared >= 1.0
+                && self.state.fall_distance != 0.0
+                && self.aside(move |body| body.breaks_fall(made))
+            {
                 self.state.fall_distance = 0.0;
             }
             self.shift(made);
@@ -110,10 +131,17 @@ impl<'a> Moving<'a> {
             self.apply_block_effects(&moved);
         }
         if arena.may_have(Flags::SLOWING) && arena.block_at(self.position).kind() != "water" {
-            let factor = f64::from(self.factor(|block| block.speed_factor));
+            let factor = f64::from(self.aside(|body| body.factor(|block| block.speed_factor)));
             self.velocity *= dvec3(factor, 1.0, factor);
         }
         moved
+    }
+
+    fn held_by_edge(&self, wanted: DVec3) -> DVec3 {
+        match self.holds_edge(wanted) {
+            true => collide::hold_edge(self.arena, self.rules, &self.state.bounds, wanted, self.traits.step_height),
+            false => wanted,
+        }
     }
 
     fn holds_edge(&self, wanted: DVec3) -> bool {
@@ -127,7 +155,7 @@ impl<'a> Moving<'a> {
         wanted.y <= 0.0 && (self.state.on_ground || near_floor())
     }
 
-    #[inline]
+    #[inline(always)]
     fn shift(&mut self, by: DVec3) {
         if self.rules.position_is_state {
             self.position += by;
@@ -149,34 +177,28 @@ impl<'a> Moving<'a> {
         self.arena.cast_at(self.position, self.position + made, soft | Flags::WATER, shape).is_some()
     }
 
-    #[inline]
+    #[inline(always)]
     fn find_support(&mut self, made: DVec3) {
         if !self.state.on_ground {
             (self.state.support, self.state.lost_support) = (None, false);
             return;
         }
-        let Aabb { min, max } = self.state.bounds;
-        let sole = Aabb { min: min.with_y(min.y - 1e-6), max: max.with_y(min.y) };
-        let mut found = self.cube_under_centre(&sole).or_else(|| self.nearest_block(&sole));
-        if found.is_none() && !self.state.lost_support {
-            found = self.nearest_block(&sole.shift(dvec3(-made.x, 0.0, -made.z)));
-        }
+        let cube = nearby::cube_under(self.arena, &self.state.vicinity, self.position);
+        let found = if cube.is_some() { cube } else { self.aside(move |body| body.search_for_support(made)) };
         (self.state.support, self.state.lost_support) = (found, found.is_none());
     }
 
-    /// A whole cube well under the centre is nearer than any other block of its layer can be.
-    #[inline]
-    fn cube_under_centre(&self, sole: &Aabb) -> Option<IVec3> {
-        let at = cell(self.position.with_y(sole.min.y));
-        let off = (at.as_dvec3() + 0.5 - self.position).abs();
-        let plain =
-            off.x.max(off.z) < 0.499 && sole.max.y == f64::from(at.y + 1) && !self.arena.may_have(Flags::OVERSIZED);
-        (plain && self.arena.block(at).is(Flags::FULL_CUBE)).then_some(at)
+    fn search_for_support(&self, made: DVec3) -> Option<IVec3> {
+        let Aabb { min, max } = self.state.bounds;
+        let sole = Aabb { min: min.with_y(min.y - 1e-6), max: max.with_y(min.y) };
+        let before = || self.nearest_block(&sole.shift(dvec3(-made.x, 0.0, -made.z)));
+        self.nearest_block(&sole).or_else(|| if self.state.lost_support { None } else { before() })
     }
 
+    #[inline(never)]
     fn nearest_block(&self, region: &Aabb) -> Option<IVec3> {
         let (mut best, mut least) = (None, f64::MAX);
-        collide::gather(self.arena, region, |at, _| {
+        gather(self.arena, region, |at, _| {
             let distance = (at.as_dvec3() + 0.5 - self.position).length_squared();
             let wins_tie = |other: IVec3| (at.y, at.z, at.x) > (other.y, other.z, other.x);
             if distance < least || (distance == least && best.is_none_or(wins_tie)) {
@@ -186,7 +208,7 @@ impl<'a> Moving<'a> {
         best
     }
 
-    #[inline]
+    #[inline(always)]
     fn count_fall(&mut self, rise: f64) -> f64 {
         let (rules, state) = (self.rules, &mut *self.state);
         if self.traits.living && !state.immersion.in_water {
@@ -209,7 +231,7 @@ impl<'a> Moving<'a> {
         if state.on_ground { std::mem::take(&mut state.fall_distance) } else { 0.0 }
     }
 
-    #[inline]
+    #[inline(always)]
     fn bounce_or_stop(&mut self) {
         if !self.is_on_slime() {
             self.velocity.y = 0.0;
@@ -218,13 +240,15 @@ impl<'a> Moving<'a> {
         }
     }
 
-    #[inline]
-    pub fn is_on_slime(&self) -> bool {
-        self.arena.may_have(Flags::SLIME) && !self.traits.sneaking && self.landing_block().is(Flags::SLIME)
+    #[inline(always)]
+    pub fn is_on_slime(&mut self) -> bool {
+        self.arena.may_have(Flags::SLIME)
+            && !self.traits.sneaking
+            && self.aside(|body| body.landing_block().is(Flags::SLIME))
     }
 
     /// The block `depth` under the feet, in the column of the block stood on.
-    #[inline]
+    #[inline(always)]
     pub fn block_under(&self, depth: f64) -> &'a Block {
         let y = floor(self.position.y - depth);
         let Some(support) = self.state.support else { return self.arena.block(cell(self.position).with_y(y)) };
@@ -234,9 +258,18 @@ impl<'a> Moving<'a> {
     }
 
     /// The block that gives slipperiness and factors.
-    #[inline]
+    #[inline(always)]
     pub fn block_below(&self) -> &'a Block {
         self.block_under(if self.rules.support_cell { narrow(0.500_001) } else { 0.5 + EPSILON })
+    }
+
+    #[inline(always)]
+    pub fn slipperiness(&self) -> f32 {
+        let on_top = self.state.support.filter(|at| self.position.y == f64::from(at.y + 1));
+        match on_top.is_some_and(|at| self.state.vicinity.is_ordinary(self.arena, at)) {
+            true => Block::SLIPPERINESS,
+            false => self.block_below().slipperiness,
+        }
     }
 
     pub fn landing_block(&self) -> &'a Block {

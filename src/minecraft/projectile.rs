@@ -4,16 +4,19 @@ use bevy::ecs::component::Component;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::collide::is_free;
 use super::explosion::Explosion;
 use super::fluid::Immersion;
 use super::projectile_kind::Row;
 pub use super::projectile_kind::{Family, ProjectileKind};
 use super::rules::Rules;
+use super::solids::is_free;
 use super::target::Targets;
 use crate::arena::{AIR, Arena, BlockHit, Flags};
 use crate::body::BodyId;
 use crate::math::{Aabb, DVec3, Stream, cell, cells, dvec3, narrow, sign};
+
+/// An arrow is removed in the tick after it has been stuck for this many.
+const LIFE_IN_BLOCK: u16 = 1199;
 
 /// The order of the steps in a projectile's tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
@@ -22,20 +25,22 @@ use crate::math::{Aabb, DVec3, Stream, cell, cells, dvec3, narrow, sign};
 pub enum TickOrder {
     /// Move, drag, gravity: arrows, and everything before 1.21.2.
     #[serde(alias = "A")]
+    #[value(alias = "move_first")]
     MoveFirst,
     /// Gravity, drag, move: thrown things from 1.21.2.
     #[serde(alias = "B")]
+    #[value(alias = "forces_first")]
     ForcesFirst,
     /// Gravity, move, drag: the order of TNT and items.
     #[serde(alias = "C")]
+    #[value(alias = "gravity_first")]
     GravityFirst,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
     Flying,
-    /// With the ticks spent stuck.
-    Stuck(u16),
+    Stuck,
     Removed,
 }
 
@@ -50,6 +55,7 @@ pub struct Projectile {
     pub water_drag: f32,
     pub order: TickOrder,
     pub phase: Phase,
+    ticks_stuck: u16,
     pub in_water: bool,
     pub shooter: Option<BodyId>,
     /// The way that a stuck arrow points. Only drawing reads it.
@@ -90,6 +96,7 @@ impl Projectile {
             water_drag,
             order,
             phase: Phase::Flying,
+            ticks_stuck: 0,
             in_water: false,
             shooter: None,
             stuck_along: [0, -1, 0],
@@ -124,9 +131,9 @@ impl Projectile {
     /// Counts a tick in which a projectile that is long stuck only waits, and says whether this is one.
     #[inline(always)]
     pub fn rests(&mut self) -> bool {
-        let Phase::Stuck(ticks @ 1..1199) = &mut self.phase else { return false };
-        *ticks += 1;
-        true
+        let rests = (1..LIFE_IN_BLOCK).contains(&self.ticks_stuck);
+        self.ticks_stuck += u16::from(rests);
+        rests
     }
 
     /// Runs the projectile's tick number `age`, counted from 1.
@@ -141,11 +148,21 @@ impl Projectile {
     ) -> Option<Impact> {
         // More than gravity, thrust and the box can reach below the feet in one tick.
         let lowest = position.y - velocity.y.abs() - self.gravity.abs() - 0.5;
-        if self.phase == Phase::Flying && !targets.exist() && arena.is_above_all(lowest) {
+        let is_alone = || arena.is_above_all(lowest) || self.has_clear_way(arena, *position, *velocity);
+        if self.phase == Phase::Flying && !targets.exist() && is_alone() {
             self.fly::<true>(arena, targets, age, position, velocity)
         } else {
             self.fly_among_things(arena, targets, age, position, velocity)
         }
+    }
+
+    /// True only if an arrow's next tick meets no block and no fluid.
+    #[inline(always)]
+    fn has_clear_way(&self, arena: &Arena, from: DVec3, velocity: DVec3) -> bool {
+        self.family == Family::Arrow
+            && self.order == TickOrder::MoveFirst
+            && arena.is_plainly_clear(from, from + velocity)
+            && !arena.may_hold(Flags::FLUID, &Aabb::between(from, from + velocity).grow(0.6))
     }
 
     #[inline(never)]
@@ -170,8 +187,9 @@ impl Projectile {
         position: &mut DVec3,
         velocity: &mut DVec3,
     ) -> Option<Impact> {
-        if let Phase::Stuck(ticks) = self.phase {
-            self.phase = if ticks >= 1199 { Phase::Removed } else { Phase::Stuck(ticks + 1) };
+        if !ALONE && self.phase == Phase::Stuck {
+            self.phase = if self.ticks_stuck >= LIFE_IN_BLOCK { Phase::Removed } else { Phase::Stuck };
+            self.ticks_stuck += 1;
             return None;
         }
         let (rules, from) = (self.rules, *position);
@@ -180,7 +198,7 @@ impl Projectile {
             self.sense_fluids::<ALONE>(arena, from, velocity);
         }
         if !ALONE && self.family == Family::Arrow && is_buried(arena, from) {
-            self.phase = Phase::Stuck(1);
+            (self.phase, self.ticks_stuck) = (Phase::Stuck, 1);
             *velocity = if rules.buried_arrows_stop { DVec3::ZERO } else { *velocity };
             return None;
         }
@@ -196,7 +214,7 @@ impl Projectile {
             return impact;
         }
         *position = stops_at.unwrap_or(*position + *velocity);
-        if rules.arrows_stop_dead && matches!(self.phase, Phase::Stuck(_)) {
+        if !ALONE && rules.arrows_stop_dead && self.phase == Phase::Stuck {
             return impact;
         }
         match self.order {
@@ -281,7 +299,7 @@ impl Projectile {
         };
         match (self.family, impact.struck) {
             (Family::Arrow, Struck::Block(_)) => {
-                self.phase = Phase::Stuck(0);
+                self.phase = Phase::Stuck;
                 self.stuck_along = (rules.unit(*velocity) * 127.0).as_i8vec3().into();
                 if rules.arrows_stop_dead {
                     return Some(impact.point - std::mem::take(velocity).map(sign) * BACK_OFF);
@@ -326,8 +344,8 @@ impl Projectile {
 
     /// After blocks changed: a stuck arrow with nothing left to hold it starts to fall.
     pub fn loosen(&mut self, arena: &Arena, position: DVec3, velocity: &mut DVec3, random: impl FnOnce() -> Stream) {
-        if matches!(self.phase, Phase::Stuck(_)) && is_free(arena, &Aabb::between(position, position).grow(0.06)) {
-            self.phase = Phase::Flying;
+        if self.phase == Phase::Stuck && is_free(arena, &Aabb::between(position, position).grow(0.06)) {
+            (self.phase, self.ticks_stuck) = (Phase::Flying, 0);
             let mut random = random();
             *velocity *= dvec3(random.uniform(), random.uniform(), random.uniform()) * 0.2;
         }

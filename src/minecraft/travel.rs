@@ -1,9 +1,9 @@
 //! How a player or mob moves once its input is known: in air, on the ground and in fluids, and what a fall costs.
 
-use super::collide::is_free;
 use super::living::Mind;
 use super::mob::{Attributes, Quirk};
 use super::mover::{Moved, Moving};
+use super::solids::is_free;
 use crate::arena::Flags;
 use crate::math::{DVec3, cell, cells, dvec3, horizontal_squared, last_cell, narrow};
 
@@ -20,13 +20,13 @@ pub(super) struct Input {
 }
 
 impl Input {
-    #[inline]
+    #[inline(always)]
     fn turn(&self, x: f64, z: f64) -> DVec3 {
         let (sin, cos) = (f64::from(self.sin), f64::from(self.cos));
         dvec3(x * cos - z * sin, 0.0, z * cos + x * sin)
     }
 
-    #[inline]
+    #[inline(always)]
     fn accelerate(&self, body: &mut Moving, amount: f32) {
         let input = dvec3(self.strafe.into(), 0.0, self.forward.into());
         let squared = input.length_squared();
@@ -37,22 +37,25 @@ impl Input {
     }
 
     /// Whether a wall turned the move by less than 8°.
+    #[inline(always)]
     fn glances(&self, made: DVec3) -> bool {
         let wish = self.turn(self.strafe.into(), self.forward.into());
         let (wished, moved) = (horizontal_squared(wish), horizontal_squared(made));
-        wished >= narrow(1e-5)
-            && moved >= narrow(1e-5)
-            && libm::acos((wish.x * made.x + wish.z * made.z) / (wished * moved).sqrt()) < narrow(0.139_626_34)
+        let along = wish.x * made.x + wish.z * made.z;
+        // Past 10°, the angle is not worth working out.
+        (wished >= narrow(1e-5)) & (moved >= narrow(1e-5)) & (along * along > 0.97 * wished * moved)
+            && libm::acos(along / (wished * moved).sqrt()) < narrow(0.139_626_34)
     }
 }
 
 impl Mind {
-    #[inline]
+    #[inline(always)]
     fn gravity(&self, rise: f64) -> f64 {
         let floats = self.attributes.effects.slow_falling > 0 && rise <= 0.0;
         if floats { self.attributes.gravity.min(0.01) } else { self.attributes.gravity }
     }
 
+    #[inline(always)]
     fn make_move(&mut self, body: &mut Moving, input: &Input) -> Moved {
         self.ledger.before_move = body.velocity;
         let moved = body.make_move();
@@ -64,11 +67,11 @@ impl Mind {
         moved
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn travel_in_air(&mut self, body: &mut Moving, input: &Input) -> Moved {
         let mut gravity = self.gravity(body.velocity.y);
         let (drag, push) = if body.state.on_ground {
-            let slip = body.block_below().slipperiness;
+            let slip = body.slipperiness();
             (slip * 0.91, input.speed * (0.216_000_02 / (slip * slip * slip)))
         } else {
             (0.91, input.air_speed)
@@ -82,7 +85,7 @@ impl Mind {
             body.state.fall_distance = 0.0;
         }
         let moved = self.make_move(body, input);
-        if (body.state.against_wall || input.jump) && self.is_climbing(body.arena, body.position) {
+        if self.is_climbing(body.arena, body.position) && (body.state.against_wall || input.jump) {
             body.velocity.y = 0.2;
         }
         if self.rules.jump_keeps_rise {
@@ -134,8 +137,7 @@ impl Mind {
 
     pub(super) fn fall_damage(&self, body: &Moving, fall: f64) -> f64 {
         let Attributes { safe_fall_distance, fall_damage_multiplier, effects, .. } = self.attributes;
-        // No block hurts more than a plain one, so a short fall needs no look at it.
-        if !self.mob.takes_fall_damage() || fall + 1e-6 <= safe_fall_distance {
+        if !self.mob.takes_fall_damage() {
             return 0.0;
         }
         let block = body.landing_block();

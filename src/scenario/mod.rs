@@ -28,7 +28,7 @@ pub use launch::{LaunchSpec, Launcher};
 pub use layout::{ArenaSpec, BlockSpec, BuildSpec, Fill};
 pub use read::is_scenario;
 pub use spawn::Spawn;
-pub use spec::{CameraKey, Caption, FORMAT, Label, Models, Spec};
+pub use spec::{CameraKey, Caption, Checkpoint, FORMAT, Label, Models, Spec};
 pub use terrain::TerrainSpec;
 
 use crate::arena::Arena;

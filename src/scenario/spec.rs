@@ -51,10 +51,14 @@ pub struct Spec {
     /// How Vintage Story entities look, by their codes.
     #[serde(default)]
     pub models: Models,
-    /// Pairs of a step and a hash of the state, which show whether a replay still matches.
+    /// Hashes of the state, which show whether a replay still matches.
     #[serde(default)]
-    pub hashes: Vec<(u32, String)>,
+    pub hashes: Vec<Checkpoint>,
 }
+
+/// A step, its hash, and two characters of the hash of each step that leads up to it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+pub struct Checkpoint(pub u32, pub String, #[serde(default)] pub String);
 
 fn ten() -> f64 {
     10.0

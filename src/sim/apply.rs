@@ -21,6 +21,21 @@ use crate::vintage_story::passive::Passive;
 use crate::vintage_story::terrain::Terrain;
 
 impl Sim {
+    /// Makes edits that were checked before. One that no longer fits, because its body is gone, does nothing.
+    pub(crate) fn apply_all<'a>(&mut self, edits: impl Iterator<Item = &'a Edit>) {
+        // Removals in a row share one pass over the roster.
+        let mut leaving = Vec::new();
+        for edit in edits {
+            if let Edit::Remove { body } = edit {
+                leaving.extend(self.named(body).iter().map(|(id, _)| *id));
+            } else {
+                self.despawn(std::mem::take(&mut leaving));
+                drop(self.apply(edit));
+            }
+        }
+        self.despawn(leaving);
+    }
+
     /// Makes an edit at once. On an error nothing has changed.
     pub(crate) fn apply(&mut self, edit: &Edit) -> Result<()> {
         match edit {
@@ -33,7 +48,7 @@ impl Sim {
                 }
                 self.spawn(&[Arc::new(blueprint)], None);
             }
-            Edit::Remove { body } => self.despawn(&self.named(body).iter().map(|(id, _)| *id).collect::<Vec<_>>()),
+            Edit::Remove { .. } => self.apply_all(std::iter::once(edit)),
             Edit::Fill(fill) => {
                 fill.apply(Arc::make_mut(&mut self.world.resource_mut::<Stage>().arena))?;
                 self.notice_new_blocks();

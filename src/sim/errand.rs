@@ -54,10 +54,18 @@ impl Pilot {
 
     /// Ends the script and the behaviour. Says whether there was either.
     pub fn dismiss(&mut self) -> bool {
-        let busy = self.errand.take().is_some() || self.due != u32::MAX;
-        self.due = u32::MAX;
+        let busy = self.is_busy();
+        (self.errand, self.due) = (None, u32::MAX);
         busy
     }
+
+    fn is_busy(&self) -> bool {
+        self.errand.is_some() || self.due != u32::MAX
+    }
+}
+
+pub fn any_busy<Mob: Component>(pilots: Query<&Pilot, With<Mob>>) -> bool {
+    pilots.contiguous_iter().expect("bodies are stored in tables").any(|pilots| pilots.iter().any(Pilot::is_busy))
 }
 
 /// Finds the bodies that behaviours follow or shoot at, and fires.

@@ -60,7 +60,7 @@ impl Outbox {
 
 impl Sim {
     pub(super) fn empty_outbox(&mut self) {
-        let Mail { mut events, mut removals, mut shots } = std::mem::take(&mut *self.world.resource::<Outbox>().open());
+        let Mail { mut events, removals, mut shots } = std::mem::take(&mut *self.world.resource::<Outbox>().open());
         // Stable, because one body's events are already in order.
         events.sort_by_key(|event| event.body);
         // A Vintage Story missile may have stuck in a block behind the mob that it hit.
@@ -70,26 +70,24 @@ impl Sim {
             overtaken
         });
         self.events = events;
-        removals.sort_unstable();
-        removals.dedup();
         self.departed.clear();
-        self.despawn(&removals);
+        self.despawn(removals);
         shots.sort_by_key(|(shooter, _)| *shooter);
         for (shooter, blueprint) in shots {
             self.spawn(&[blueprint], Some(shooter));
         }
     }
 
-    /// `ids` are in order.
-    pub(super) fn despawn(&mut self, ids: &[BodyId]) {
-        if ids.is_empty() {
-            return;
-        }
+    pub(super) fn despawn(&mut self, mut ids: Vec<BodyId>) {
+        ids.sort_unstable();
+        ids.dedup();
+        let (Some(&first), Some(&last)) = (ids.first(), ids.last()) else { return };
         let ended: Vec<_> =
             ids.iter().filter_map(|id| self.body(*id)).map(|body| (body.identity.clone(), body.state)).collect();
         self.departed.extend(ended);
         let mut roster = self.world.resource_mut::<Roster>();
-        let gone: Vec<_> = roster.alive.extract_if(.., |(id, _)| ids.binary_search(id).is_ok()).collect();
+        let places = roster.places(first.0..last.0 + 1);
+        let gone: Vec<_> = roster.alive.extract_if(places, |(id, _)| ids.binary_search(id).is_ok()).collect();
         for (_, entity) in gone {
             self.world.despawn(entity);
         }

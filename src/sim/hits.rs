@@ -68,7 +68,7 @@ impl Blow {
 impl MemberItem<'_, '_> {
     /// In arena coordinates.
     pub fn feet(&self) -> DVec3 {
-        if self.identity.period == 3 { self.position.0 } else { self.position.0 - ORIGIN }
+        if self.identity.is_minecraft() { self.position.0 } else { self.position.0 - ORIGIN }
     }
 
     pub fn bounds(&self) -> Aabb {
@@ -118,7 +118,7 @@ impl MemberItem<'_, '_> {
 
     /// Adds a velocity in Minecraft's unit.
     fn push(&mut self, velocity: DVec3) {
-        self.velocity.0 += if self.identity.period == 3 { velocity } else { velocity * TO_VINTAGE };
+        self.velocity.0 += if self.identity.is_minecraft() { velocity } else { velocity * TO_VINTAGE };
     }
 }
 

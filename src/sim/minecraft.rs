@@ -6,7 +6,7 @@
 use bevy::ecs::prelude::*;
 use bevy::ecs::schedule::ScheduleLabel;
 
-use super::errand::{Pilot, look_around, steer};
+use super::errand::{Pilot, any_busy, look_around, steer};
 use super::event::Outbox;
 use super::hits::Crowd;
 use super::neighbours::Sort;
@@ -29,7 +29,7 @@ pub fn schedule() -> Schedule {
     let mut schedule = super::schedule(MinecraftTick);
     schedule.add_systems((
         plan.in_set(TickSystems::Begin),
-        (look_around::<Living>, steer::<Living>).chain().in_set(TickSystems::Control),
+        (look_around::<Living>, steer::<Living>).chain().run_if(any_busy::<Living>).in_set(TickSystems::Control),
         (move_mobs, move_objects, fly_projectiles)
             .chain()
             .run_if(|plan: Res<Plan>| !plan.in_turn)
@@ -71,7 +71,7 @@ fn plan(
     plan.in_turn = fuse_out || special || (stage.entity_collisions && (mobs.iter().len() > 1 || may_hit()));
 }
 
-/// What every tick needs of a body. Change detection is bypassed, because nothing reads it.
+/// What every tick needs of a body.
 struct Motion<'a> {
     identity: &'a Identity,
     position: &'a mut DVec3,
@@ -82,16 +82,12 @@ impl<'a> Motion<'a> {
     #[inline(always)]
     fn begin(
         identity: &'a Identity,
-        position: &'a mut Mut<Position>,
-        previous: &mut Mut<Previous>,
-        velocity: &'a mut Mut<Velocity>,
+        position: &'a mut Position,
+        previous: &mut Previous,
+        velocity: &'a mut Velocity,
     ) -> Self {
-        previous.bypass_change_detection().0 = position.0;
-        Self {
-            identity,
-            position: &mut position.bypass_change_detection().0,
-            velocity: &mut velocity.bypass_change_detection().0,
-        }
+        previous.0 = position.0;
+        Self { identity, position: &mut position.0, velocity: &mut velocity.0 }
     }
 
     #[inline(always)]
@@ -155,10 +151,10 @@ fn move_mobs(stage: Res<Stage>, outbox: Res<Outbox>, mut mobs: Query<(Moving, St
             mut living,
             mut hitbox,
         )| {
-            let (mut body, living) = (
-                Motion::begin(identity, &mut position, &mut previous, &mut velocity),
-                living.bypass_change_detection(),
-            );
+            // Nothing reads change detection, and its marks would crowd the cache.
+            let (position, velocity) = (position.bypass_change_detection(), velocity.bypass_change_detection());
+            let mut body = Motion::begin(identity, position, previous.bypass_change_detection(), velocity);
+            let living = living.bypass_change_detection();
             body.walk(&stage, &outbox, living, (controls, step, &mut pilot));
             living.settle(&stage.arena, controls, *body.position, body.velocity);
             *hitbox.bypass_change_detection() = living.mind.hitbox();
@@ -181,12 +177,16 @@ fn fly_projectiles(stage: Res<Stage>, outbox: Res<Outbox>, mut projectiles: Quer
         motions.zip(pieces(projectiles))
     });
     each_piece(rows.collect(), |((((identities, positions), previous), velocities), projectiles)| {
+        // Listed first, since a branch on whether each one rests could not be predicted.
+        let (mut awake, mut count) = ([0u16; FEW], 0);
         for (row, projectile) in projectiles.iter_mut().enumerate() {
-            if !projectile.rests() {
-                previous[row].0 = positions[row].0;
-                let (position, velocity) = (&mut positions[row].0, &mut velocities[row].0);
-                Motion { identity: &identities[row], position, velocity }.fly(stage, outbox, projectile, NO_TARGETS);
-            }
+            awake[count % FEW] = row as u16;
+            count += usize::from(!projectile.rests());
+        }
+        for row in awake[..count].iter().map(|row| usize::from(*row)) {
+            let mut body =
+                Motion::begin(&identities[row], &mut positions[row], &mut previous[row], &mut velocities[row]);
+            body.fly(stage, outbox, &mut projectiles[row], NO_TARGETS);
         }
     });
 }
@@ -196,7 +196,7 @@ fn tick_in_turn(plan: Res<Plan>, mut crowd: Crowd, mut steered: Query<Steered>) 
     for at in 0..crowd.roster.alive.len() {
         let (id, entity) = crowd.roster.alive[at];
         let Crowd { stage, outbox, neighbours, members, .. } = &mut crowd;
-        let Some(mut member) = members.get_mut(entity).ok().filter(|member| member.identity.period == 3) else {
+        let Some(mut member) = members.get_mut(entity).ok().filter(|member| member.identity.is_minecraft()) else {
             continue;
         };
         let mut body = Motion::begin(member.identity, &mut member.position, &mut member.previous, &mut member.velocity);

@@ -143,8 +143,7 @@ impl Sim {
         let due = spec.edits[spec.edits.partition_point(|timed| timed.step < step)..]
             .iter()
             .take_while(|timed| timed.step == step);
-        // They were checked with the scenario. One that no longer fits, because its body is gone, does nothing.
-        due.for_each(|timed| drop(self.apply(&timed.edit)));
+        self.apply_all(due.map(|timed| &timed.edit));
     }
 
     fn stage(&self) -> &Stage {

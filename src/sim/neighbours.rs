@@ -1,12 +1,12 @@
-//! The broad phase: bodies in a hashed grid of columns, which follows them as they move.
+//! The broad phase: bodies in a hashed grid of tall cells, which follows them as they move.
 
 use bevy::ecs::prelude::*;
 
-use crate::math::{Aabb, DVec3, floor};
+use crate::math::{Aabb, DVec3, IVec3, cell, dvec3, ivec3};
 use crate::minecraft::target::{Target, Targets};
 
-/// A column's side, in blocks.
-const COLUMN: f64 = 2.0;
+/// A column's size, in blocks. Most crowds are flat, so it is tall.
+const COLUMN: DVec3 = dvec3(2.0, 16.0, 2.0);
 const END: u32 = u32::MAX;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,7 +24,7 @@ pub struct Neighbour {
     pub target: Target,
     pub entity: Entity,
     pub sort: Sort,
-    column: [i32; 2],
+    column: IVec3,
     next: u32,
 }
 
@@ -41,14 +41,15 @@ pub struct Neighbours {
     heads: Vec<u32>,
     /// Round every box that a member has had in this tick.
     bounds: Option<Aabb>,
-    /// The furthest that any box reaches sideways from its feet.
-    reach: f64,
+    /// The furthest that any box reaches from its feet.
+    reach: DVec3,
     /// Whether projectiles hit the members.
     pub solid: bool,
 }
 
-fn column(point: DVec3) -> [i32; 2] {
-    [floor(point.x / COLUMN), floor(point.z / COLUMN)]
+fn column(point: DVec3) -> IVec3 {
+    // A floor at one of the usual heights is in the middle of a column.
+    cell(point / COLUMN + dvec3(0.0, 0.5, 0.0))
 }
 
 impl Neighbours {
@@ -58,7 +59,7 @@ impl Neighbours {
         self.members.sort_unstable_by_key(|member| member.target.id);
         self.heads.clear();
         self.heads.resize((self.members.len() * 2).next_power_of_two(), END);
-        (self.bounds, self.reach) = (None, 0.0);
+        (self.bounds, self.reach) = (None, DVec3::ZERO);
         for at in (0..self.members.len()).rev() {
             self.link(at);
             self.cover(at);
@@ -70,8 +71,9 @@ impl Neighbours {
     }
 
     #[inline]
-    fn bucket(&self, [x, z]: [i32; 2]) -> usize {
-        (x.wrapping_mul(0x5bd1_e995) ^ (x >> 7)).wrapping_add(z) as usize & (self.heads.len() - 1)
+    fn bucket(&self, IVec3 { x, y, z }: IVec3) -> usize {
+        (x.wrapping_mul(0x5bd1_e995) ^ (x >> 7)).wrapping_add(y.wrapping_mul(0x27d4_eb2f)).wrapping_add(z) as usize
+            & (self.heads.len() - 1)
     }
 
     fn link(&mut self, at: usize) {
@@ -93,9 +95,9 @@ impl Neighbours {
     }
 
     fn cover(&mut self, at: usize) {
-        let bounds = self.members[at].target.bounds;
+        let Target { bounds, feet, .. } = self.members[at].target;
         self.bounds = Some(self.bounds.map_or(bounds, |all| all.union(bounds)));
-        self.reach = self.reach.max(bounds.size().x / 2.0 + 1e-3);
+        self.reach = self.reach.max((bounds.max - feet).max(feet - bounds.min) + 1e-3);
     }
 
     /// Records a member's move. A body that is gone gets [`Aabb::NOTHING`].
@@ -117,17 +119,19 @@ impl Neighbours {
             return;
         }
         let (low, high) = (column(region.min - self.reach), column(region.max + self.reach));
-        if (i64::from(high[0] - low[0]) + 1) * (i64::from(high[1] - low[1]) + 1) > self.members.len() as i64 {
+        if (high - low + 1).as_dvec3().element_product() > self.members.len() as f64 {
             return self.members.iter().filter(|member| member.target.bounds.overlaps(region)).for_each(visit);
         }
-        for x in low[0]..high[0] + 1 {
-            for z in low[1]..high[1] + 1 {
-                let mut at = self.heads[self.bucket([x, z])];
-                while let Some(member) = self.members.get(at as usize) {
-                    if member.column == [x, z] && member.target.bounds.overlaps(region) {
-                        visit(member);
+        for y in low.y..high.y + 1 {
+            for x in low.x..high.x + 1 {
+                for z in low.z..high.z + 1 {
+                    let mut at = self.heads[self.bucket(ivec3(x, y, z))];
+                    while let Some(member) = self.members.get(at as usize) {
+                        if member.column == ivec3(x, y, z) && member.target.bounds.overlaps(region) {
+                            visit(member);
+                        }
+                        at = member.next;
                     }
-                    at = member.next;
                 }
             }
         }

@@ -1,20 +1,22 @@
 //! The compute pool. Work is split so that each piece writes only its own data.
 
+use std::sync::{Mutex, PoisonError};
+
 use bevy::ecs::batching::BatchingStrategy;
 use bevy::ecs::change_detection::ContiguousMut;
 use bevy::ecs::prelude::*;
 use bevy::ecs::query::{ArchetypeFilter, IterQueryData};
-use bevy::tasks::{ComputeTaskPool, ParallelSlice, ParallelSliceMut, TaskPoolBuilder};
+use bevy::tasks::{ComputeTaskPool, TaskPoolBuilder};
 
 /// Below this many bodies, waking the pool costs more than it saves.
 pub const FEW: usize = 2048;
 
 /// Sizes the process's pool, unless it exists. Left to Bevy, two cores would get one compute thread.
-pub fn use_threads(threads: Option<usize>) {
+pub fn use_threads(threads: Option<usize>) -> &'static ComputeTaskPool {
     ComputeTaskPool::get_or_init(|| {
         let threads = threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, usize::from));
         TaskPoolBuilder::new().num_threads(threads).thread_name("compute".into()).build()
-    });
+    })
 }
 
 #[inline]
@@ -25,7 +27,7 @@ pub fn each<D: IterQueryData, F: ArchetypeFilter>(
     if query.iter_mut().size_hint().1 < Some(FEW) {
         query.iter_mut().for_each(work);
     } else {
-        query.par_iter_mut().batching_strategy(BatchingStrategy::new().batches_per_thread(4)).for_each(work);
+        query.par_iter_mut().batching_strategy(BatchingStrategy::new().batches_per_thread(16)).for_each(work);
     }
 }
 
@@ -34,28 +36,25 @@ pub fn pieces<T>(column: ContiguousMut<'_, T>) -> std::slice::ChunksMut<'_, T> {
     ContiguousMut::bypass_change_detection_split(column).0.chunks_mut(FEW)
 }
 
+/// The caller starts at once, and the pool's threads take pieces as they wake.
 #[inline]
-pub fn each_piece<T: Send>(mut pieces: Vec<T>, work: impl Fn(&mut T) + Send + Sync) {
-    match ComputeTaskPool::get() {
-        pool if pool.thread_num() > 1 && pieces.len() > 1 => {
-            let share = pieces.len().div_ceil(4 * pool.thread_num());
-            pieces.par_chunk_map_mut(pool, share, |_, share| share.iter_mut().for_each(&work));
-        }
-        _ => pieces.iter_mut().for_each(work),
+pub fn each_piece<T: Send>(pieces: Vec<T>, work: impl Fn(T) + Sync) {
+    let pool = use_threads(None);
+    let (threads, queue) = (pool.thread_num().min(pieces.len()), Mutex::new(pieces.into_iter()));
+    let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
+    let drain = || std::iter::from_fn(next).for_each(&work);
+    if threads < 2 {
+        return drain();
     }
+    pool.scope(|scope| {
+        (1..threads).for_each(|_| scope.spawn(async { drain() }));
+        drain();
+    });
 }
 
 /// `work` on pieces of `items`, with the results in order.
-pub fn map_in_parallel<T: Sync, R: Send + 'static>(
-    items: &[T],
-    piece: usize,
-    work: impl Fn(&[T]) -> R + Send + Sync,
-) -> Vec<R> {
-    use_threads(None);
-    match ComputeTaskPool::get() {
-        pool if pool.thread_num() > 1 && items.len() > piece => {
-            items.par_chunk_map(pool, piece, |_, piece| work(piece))
-        }
-        _ => items.chunks(piece).map(work).collect(),
-    }
+pub fn map_in_parallel<T: Sync, R: Send>(items: &[T], piece: usize, work: impl Fn(&[T]) -> R + Sync) -> Vec<R> {
+    let mut results: Vec<Option<R>> = items.chunks(piece).map(|_| None).collect();
+    each_piece(items.chunks(piece).zip(&mut results).collect(), |(piece, result)| *result = Some(work(piece)));
+    results.into_iter().flatten().collect()
 }

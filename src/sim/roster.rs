@@ -31,6 +31,11 @@ impl Identity {
         step / u32::from(self.period) - self.born
     }
 
+    #[inline]
+    pub fn is_minecraft(&self) -> bool {
+        self.period == 3
+    }
+
     /// Random numbers of this body's own for this step.
     pub fn random(&self, seed: u64, step: u32) -> Stream {
         Stream::new(mix(seed, u64::from(step) + 2), self.blueprint.key(self.index))
@@ -64,8 +69,13 @@ impl Roster {
     }
 
     pub fn among(&self, ids: Range<u32>) -> &[(BodyId, Entity)] {
+        &self.alive[self.places(ids)]
+    }
+
+    /// Where these ids are in `alive`.
+    pub fn places(&self, ids: Range<u32>) -> Range<usize> {
         let place = |id: u32| self.alive.partition_point(|found| found.0.0 < id);
-        &self.alive[place(ids.start)..place(ids.end)]
+        place(ids.start)..place(ids.end)
     }
 
     /// The ids that a spawn's name, or `NAME#3`, stands for.

@@ -99,8 +99,8 @@ impl Sim {
         self.unordered().map(of_body).fold(0, u64::wrapping_add)
     }
 
-    /// The hash as a replay writes it.
-    pub(crate) fn short_hash(&self) -> String {
-        format!("{:08x}", self.state_hash() as u32)
+    /// As much of the hash as a replay keeps.
+    pub(crate) fn short_hash(&self) -> u32 {
+        self.state_hash() as u32
     }
 }

@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use super::Sim;
-use crate::math::{DVec3, Stream, cell, dvec3};
-use crate::minecraft::collide::is_free;
+use crate::math::{DVec3, IVec3, Stream, cell, dvec3, ivec3};
 use crate::minecraft::kind::Kind;
 use crate::minecraft::rules::Version;
+use crate::minecraft::solids::is_free;
 use crate::mods::built_in_names;
-use crate::scenario::{Control, Fill, Game, Scenario, Spawn, Spec, Species};
+use crate::scenario::{Control, Edit, Fill, Game, Scenario, Spawn, Spec, Species, TimedEdit};
 use crate::vintage_story::rules::Rules;
 
 const BLOCKS: &str = "stone ice oak_slab oak_stairs[facing=east] oak_fence[north=true] cobblestone_wall snow[layers=3] ladder \
@@ -85,16 +85,56 @@ fn state_stays_finite_and_a_free_minecraft_box_never_enters_a_block() {
     }
 }
 
+fn assert_shortcuts_change_nothing(scenario: &Scenario, seed: u64) {
+    let mut thorough = scenario.clone();
+    Arc::make_mut(&mut thorough.arena).without_shortcuts();
+    let mut sims = [Sim::new(scenario), Sim::new(&thorough)];
+    // The two zeroes differ here, as they do in a trace.
+    let bits = |body: super::Body| {
+        ([body.position(), body.velocity()].map(|v| v.to_array().map(f64::to_bits)), body.size(), body.on_ground())
+    };
+    for step in (3..=360).step_by(3) {
+        sims.iter_mut().for_each(|sim| sim.run_to(step));
+        assert!(sims[0].bodies().map(bits).eq(sims[1].bodies().map(bits)), "seed {seed}, step {step}");
+    }
+}
+
 #[test]
 fn shortcuts_change_nothing() {
-    for seed in 100..125 {
-        let scenario = random_scenario(seed);
-        let mut thorough = scenario.clone();
-        Arc::make_mut(&mut thorough.arena).without_shortcuts();
-        let mut sims = [Sim::new(&scenario), Sim::new(&thorough)];
-        for step in (30..=360).step_by(30) {
-            sims.iter_mut().for_each(|sim| sim.run_to(step));
-            assert_eq!(sims[0].state_hash(), sims[1].state_hash(), "seed {seed}, step {step}");
+    (100..125).for_each(|seed| assert_shortcuts_change_nothing(&random_scenario(seed), seed));
+}
+
+/// Bodies that start a hair from faces, among cubes and slabs that come and go, near the origin and the border.
+#[test]
+fn shortcuts_change_nothing_on_the_edge_of_contact() {
+    for seed in 0..std::env::var("TICKFALL_FUZZ_ROUNDS").map_or(40, |rounds| rounds.parse().unwrap()) {
+        let (random, mut spec) =
+            (&mut Stream::new(seed, 1), Spec { entity_collisions: Some(false), ..Spec::default() });
+        let centre = pick(random, [IVec3::ZERO, ivec3(29_999_900, 72, -29_999_900)]);
+        let fill = |random: &mut Stream| {
+            let corner = centre + cell(random.offset(dvec3(12.0, 2.5, 12.0)) + DVec3::Y);
+            let block = pick(random, "stone stone stone stone ice air oak_slab oak_stairs".split(' '));
+            Fill::new(corner, corner + cell(random.offset(DVec3::splat(1.5))), block)
+        };
+        spec.arena.fill.push(Fill::new(centre - ivec3(40, 1, 40), centre + ivec3(40, -1, 40), "stone"));
+        spec.arena.fill.extend((0..60).map(|_| fill(random)));
+        spec.edits.extend((1..10).map(|turn| TimedEdit { step: turn * 35, edit: Edit::Fill(fill(random)) }));
+        for number in 0..80 {
+            let kind = pick(random, "player player player zombie spider chicken tnt item arrow snowball".split(' '));
+            let hair =
+                |random: &mut Stream| pick(random, [0.0, 0.0, 1e-11, 3e-8, 1e-7, 1.2e-7]) * pick(random, [1.0, -1.0]);
+            let half = |random: &mut Stream| f64::from(pick(random, [0.3f32, -0.3, 0.125, 0.0]));
+            let corner = (centre + cell(random.offset(dvec3(12.0, 1.5, 12.0)) + DVec3::Y * 1.5)).as_dvec3();
+            let position = corner + dvec3(half(random) + hair(random), hair(random), half(random) + hair(random));
+            let game = Game::Minecraft(pick(random, Version::PROFILES));
+            let mut spawn = Spawn::of_kind(number.to_string(), game, kind, position);
+            spawn.velocity = Some([(); 3].map(|()| pick(random, [0.0, -0.0, 0.25, -1.0, 3.0]) + hair(random)));
+            if let Ok(Kind::Living(_)) = Kind::named(kind) {
+                spawn.controls = (0..5).map(|turn| random_control(random, 1 + turn * 20)).collect();
+                spawn.controls[number % 5].yaw = Some(pick(random, [0.0, 90.0, 180.0, -45.0]));
+            }
+            spec.spawn.push(spawn);
         }
+        assert_shortcuts_change_nothing(&Scenario::from_spec(spec).unwrap(), seed);
     }
 }

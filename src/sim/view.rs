@@ -106,6 +106,14 @@ impl<'a> Body<'a> {
         self.state.hitbox.at(self.state.position)
     }
 
+    /// How fast it moved in its last tick, in blocks per second. A walker's own velocity is less, being after drag.
+    pub(crate) fn pace(&self) -> DVec3 {
+        match self.tick() {
+            0 => self.real_velocity(),
+            _ => (self.state.position - self.state.previous) * 60.0 / f64::from(self.identity.period),
+        }
+    }
+
     /// In blocks per second.
     pub(crate) fn real_velocity(&self) -> DVec3 {
         self.state.velocity * self.identity.blueprint.game.units_per_second()
@@ -117,7 +125,7 @@ pub(super) fn read<'a>(item: ViewedItem<'a, '_>, step: u32) -> Body<'a> {
     let contacts = item.contacts.or(item.passive.map(|passive| &passive.contacts));
     let mover = item.living.map(|living| &living.mover).or(item.object.map(|object| &object.mover));
     let in_arena = |position: DVec3| if contacts.is_some() { position - ORIGIN } else { position };
-    let stuck_arrow = item.projectile.filter(|projectile| matches!(projectile.phase, Phase::Stuck(_)));
+    let stuck_arrow = item.projectile.filter(|projectile| projectile.phase == Phase::Stuck);
     let stuck_along = stuck_arrow.map(|arrow| arrow.stuck_along.map(f64::from).into());
     let stuck_along = stuck_along.or(item.passive.filter(|passive| passive.stuck).map(|passive| passive.heading));
     let state = State {

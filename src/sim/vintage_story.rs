@@ -4,7 +4,7 @@ use bevy::ecs::prelude::*;
 use bevy::ecs::query::QueryData;
 use bevy::ecs::schedule::ScheduleLabel;
 
-use super::errand::{Pilot, look_around, steer};
+use super::errand::{Pilot, any_busy, look_around, steer};
 use super::event::Outbox;
 use super::hits::{Blow, Crowd};
 use super::neighbours::{Neighbour, Neighbours, Sort};
@@ -81,7 +81,7 @@ fn creatures<C: Cadence>(label: impl ScheduleLabel) -> Schedule {
     );
     let mut schedule = super::schedule(label);
     schedule.add_systems((
-        (look_around::<C>, steer::<C>).chain().in_set(TickSystems::Control),
+        (look_around::<C>, steer::<C>).chain().run_if(any_busy::<C>).in_set(TickSystems::Control),
         (begin::<C>, modules.chain(), travel::<C>).chain().in_set(TickSystems::Move),
     ));
     schedule

@@ -18,7 +18,7 @@ const MAX_MARKS_IN_A_STEP: usize = 200;
 pub struct Sample {
     pub step: u32,
     pub position: DVec3,
-    /// In blocks per second.
+    /// The distance moved in the tick, in blocks per second.
     pub speed: f32,
     pub on_ground: bool,
     /// What was held in this tick.
@@ -144,7 +144,7 @@ fn sample(body: &Body, step: u32) -> Sample {
     Sample {
         step,
         position: body.position(),
-        speed: body.real_velocity().length() as f32,
+        speed: body.pace().length() as f32,
         on_ground: body.on_ground(),
         controls: body.controls.copied().unwrap_or_default(),
     }

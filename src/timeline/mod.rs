@@ -17,10 +17,8 @@ pub use pacer::Pacer;
 use crate::error::Result;
 use crate::scenario::{Edit, MAX_SECONDS, STEP_RATE, Scenario, Spec, TimedEdit, steps_in};
 use crate::sim::Sim;
-use crate::trace::HashCheck;
+use crate::trace::{HashCheck, checkpoints};
 
-/// Hashes in a replay. With more, every second one goes.
-const MAX_HASHES: usize = 600;
 const MAX_UNDO: usize = 1000;
 
 /// An edit, with a number that orders it among those of its step and lets undo find it.
@@ -53,8 +51,8 @@ pub struct Timeline {
     end: u32,
     /// Where a seek is heading.
     goal: Option<u32>,
-    hashes: Vec<(u32, String)>,
-    hash_spacing: u32,
+    /// Of each step up to `known`, before its edits.
+    hashes: Vec<u32>,
     /// Compares with the file's hashes, until the first edit.
     check: Option<HashCheck>,
     pub mismatch: Option<String>,
@@ -87,13 +85,13 @@ impl Timeline {
             end: if scenario.spec.hashes.is_empty() { 0 } else { scenario.steps() },
             goal: None,
             hashes: Vec::new(),
-            hash_spacing: 1,
             check: Some(HashCheck::default()),
             mismatch: None,
             revision: 0,
             sim,
             scenario,
         };
+        timeline.take_hash();
         timeline.apply_due_edits();
         timeline
     }
@@ -117,7 +115,7 @@ impl Timeline {
     fn apply_due_edits(&mut self) {
         let step = self.step();
         let due = self.entries[self.entries.partition_point(|entry| entry.timed.step < step)..].iter();
-        due.take_while(|entry| entry.timed.step == step).for_each(|entry| drop(self.sim.apply(&entry.timed.edit)));
+        self.sim.apply_all(due.take_while(|entry| entry.timed.step == step).map(|entry| &entry.timed.edit));
         self.history.notice_spawns(&self.sim);
     }
 
@@ -139,17 +137,10 @@ impl Timeline {
     }
 
     fn take_hash(&mut self) {
-        let found = self.check.as_mut().and_then(|check| check.look(&self.scenario.spec.hashes, &self.sim));
+        let (step, hash) = (self.step(), self.sim.short_hash());
+        self.hashes.push(hash);
+        let found = self.check.as_mut().and_then(|check| check.look(&self.scenario.spec.hashes, step, || hash));
         self.mismatch = self.mismatch.take().or(found);
-        // In a big crowd, a hash costs as much as a tick.
-        let spacing = self.hash_spacing.max(if self.sim.population() > 2000 { 32 } else { 1 });
-        if self.step().is_multiple_of(spacing) {
-            self.hashes.push((self.step(), self.sim.short_hash()));
-        }
-        if self.hashes.len() > MAX_HASHES {
-            self.hash_spacing *= 2;
-            self.hashes.retain(|(step, _)| step.is_multiple_of(self.hash_spacing));
-        }
     }
 
     /// Heads for `step`. [`Self::catch_up`] gets there.
@@ -283,7 +274,7 @@ impl Timeline {
         self.known = self.step();
         self.keyframes.forget_after(self.known);
         self.history.forget_after(&self.sim);
-        self.hashes.retain(|(step, _)| *step <= self.known);
+        self.hashes.truncate(self.known as usize + 1);
     }
 
     /// Simulates `steps` past the cursor and comes back, so that trails and plots show what an edit leads to.
@@ -308,14 +299,17 @@ impl Timeline {
         let spec = &self.scenario.spec;
         let last = self.entries.last().map_or(0, |entry| entry.timed.step).max(self.end);
         let steps = if last == 0 { self.scenario.steps() } else { last };
-        let replay = Spec {
+        let mut replay = Spec {
             seconds: (f64::from(steps) * 1e3 / f64::from(STEP_RATE)).ceil() / 1e3,
             edits: self.entries.iter().map(|entry| TimedEdit::clone(&entry.timed)).collect(),
-            hashes: self.hashes.iter().filter(|(step, _)| *step <= steps).cloned().collect(),
             ..Spec::clone(spec)
         };
+        // A file that has not been changed or played to its end keeps its own hashes.
+        let has_more = self.check.is_some() && spec.hashes.last().is_some_and(|last| last.0 > self.known);
+        let hashes = (!has_more).then(|| self.hashes[..=self.known.min(steps) as usize].to_vec());
         let arena = self.scenario.arena.clone();
         move || {
+            hashes.into_iter().for_each(|hashes| replay.hashes = checkpoints(&hashes));
             if replay.arena.builds.is_empty() { replay } else { Spec { arena: replay.arena.holding(&arena), ..replay } }
         }
     }

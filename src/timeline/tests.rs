@@ -1,6 +1,6 @@
 use super::Timeline;
 use crate::math::Stream;
-use crate::scenario::{Edit, Fill, Scenario};
+use crate::scenario::{Edit, Fill, Scenario, Spec, TimedEdit};
 use crate::sim::Sim;
 use crate::sim::tests::{pick, random_control, random_fill, random_scenario, random_spawn};
 use crate::trace::HashCheck;
@@ -43,16 +43,34 @@ fn seeking_undoing_and_saving_agree_with_a_straight_run() {
         let saved = Scenario::parse(&timeline.replay()().to_text()).unwrap();
         let (mut straight, mut check, mut hashes) = (Sim::before_edits(&saved), HashCheck::default(), Vec::new());
         for _ in 0..=saved.steps() {
-            assert_eq!(check.look(&saved.spec.hashes, &straight), None, "seed {seed}");
+            assert_eq!(check.look(&saved.spec.hashes, straight.steps(), || straight.short_hash()), None, "seed {seed}");
             straight.apply_due_edits();
             hashes.push(straight.state_hash());
             straight.advance();
         }
-        assert_eq!((saved.steps(), saved.spec.hashes.len()), (330, 330));
+        assert_eq!((saved.steps(), saved.spec.hashes[0].0, saved.spec.hashes[0].2.len()), (330, 330, 660));
         for step in (0..20).map(|_| random.below(331)) {
             timeline.jump(step as u32);
             assert_eq!(timeline.sim.state_hash(), hashes[step], "seek to {step}, seed {seed}");
         }
+    }
+}
+
+#[test]
+fn a_long_replay_names_the_very_step_that_differs() {
+    let text = "{ format: 1, arena: { fill: [{ from: [-30, -1, -30], to: [30, -1, 30], block: 'stone' }] },
+        spawn: [{ name: 'a', rules: 'vintagestory', kind: 'wolf', position: [0, 0, 0], behavior: { wander: 4 } }] }";
+    let mut timeline = Timeline::new(Scenario::parse(text).unwrap());
+    timeline.jump(9000);
+    let saved = Scenario::parse(&timeline.replay()().to_text()).unwrap();
+    assert_eq!(Timeline::new(saved.clone()).replay()().hashes, saved.spec.hashes, "saving unplayed keeps them");
+    for step in [0, 598, 599, 600, 4321, 8999] {
+        let removal = TimedEdit { step, edit: Edit::Remove { body: "a".into() } };
+        let changed = Scenario::from_spec(Spec { edits: vec![removal], ..Spec::clone(&saved.spec) }).unwrap();
+        let mut timeline = Timeline::new(changed);
+        timeline.jump(9000);
+        let said = timeline.mismatch.unwrap();
+        assert!(said.contains(&format!("first differs at step {} ", step + 1)), "{step}: {said}");
     }
 }
 

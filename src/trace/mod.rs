@@ -1,12 +1,16 @@
 //! The trace: a row for each body in each tick of its own clock.
 
 mod format;
+mod hashes;
+#[cfg(test)]
+mod tests;
 
 use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
 pub use format::{Format, csv_text, push_number};
+pub use hashes::{HashCheck, checkpoints};
 
 use crate::body::BodyId;
 use crate::scenario::Scenario;
@@ -49,31 +53,6 @@ pub struct Hit {
     pub body: Option<(String, f64)>,
 }
 
-/// Compares a run with the hashes of its replay.
-#[derive(Default)]
-pub struct HashCheck {
-    last_match: Option<u32>,
-    failed: bool,
-}
-
-impl HashCheck {
-    /// Call after each step's ticks, before its edits. Gives a message at the first step that differs.
-    pub fn look(&mut self, hashes: &[(u32, String)], sim: &Sim) -> Option<String> {
-        let (step, hash) =
-            &hashes[hashes.binary_search_by_key(&sim.steps(), |(step, _)| *step).ok().filter(|_| !self.failed)?];
-        self.failed = *hash != sim.short_hash();
-        if !self.failed {
-            self.last_match = Some(*step);
-            return None;
-        }
-        let since = self.last_match.map_or(String::new(), |good| format!(", and last matched at step {good}"));
-        Some(format!(
-            "this replay no longer matches its recording: it first differs at step {step} ({:.2} s){since}",
-            f64::from(*step) / 60.0
-        ))
-    }
-}
-
 /// Runs a scenario to its end, and writes the trace as it goes.
 pub fn run(scenario: &Scenario, options: &Options, out: &mut dyn Write) -> io::Result<Outcome> {
     let mut sim = Sim::before_edits(scenario);
@@ -87,11 +66,11 @@ pub fn run(scenario: &Scenario, options: &Options, out: &mut dyn Write) -> io::R
     };
     let (mut outcome, mut check, end) = (Outcome::default(), HashCheck::default(), scenario.steps());
     loop {
-        outcome.mismatch = outcome.mismatch.or(check.look(&scenario.spec.hashes, &sim));
+        outcome.mismatch = outcome.mismatch.or(check.look(&scenario.spec.hashes, sim.steps(), || sim.short_hash()));
         writer.step(&sim, end)?;
         let before_edits = sim.departed().count();
         sim.apply_due_edits();
-        writer.step_after_edits(&sim, before_edits)?;
+        writer.step_after_edits(&sim, before_edits, end)?;
         if sim.steps() == end {
             break;
         }
@@ -104,6 +83,12 @@ pub fn run(scenario: &Scenario, options: &Options, out: &mut dyn Write) -> io::R
     }
     writer.finish(&sim)?;
     Ok(outcome)
+}
+
+/// Whether a body has had its last tick by `step`, in a run of `end` steps.
+fn is_final(body: &Body, step: u32, end: u32) -> bool {
+    let period = u32::from(body.identity.period);
+    step + period - step % period > end
 }
 
 struct Writer<'a> {
@@ -169,8 +154,7 @@ impl Writer<'_> {
     fn step(&mut self, sim: &Sim, end: u32) -> io::Result<()> {
         let (step, seen) = (sim.steps(), std::mem::replace(&mut self.seen, sim.next_id()));
         self.note_events(sim, end);
-        let is_final =
-            |body: &Body| step + u32::from(body.identity.period) - step % u32::from(body.identity.period) > end;
+        let is_final = |body: &Body| is_final(body, step, end);
         // With nothing to print, the bodies are not even looked at.
         let first = if self.only_last() && (end - step >= 3 || self.notes.is_empty()) { u32::MAX } else { 0 };
         let mut alive = sim
@@ -194,13 +178,19 @@ impl Writer<'_> {
     }
 
     /// The spawn rows of bodies that edits made, and the last rows of those that they removed.
-    fn step_after_edits(&mut self, sim: &Sim, already_departed: usize) -> io::Result<()> {
+    fn step_after_edits(&mut self, sim: &Sim, already_departed: usize, end: u32) -> io::Result<()> {
         let seen = std::mem::replace(&mut self.seen, sim.next_id());
         if self.only_last() {
             self.ended.extend(
                 sim.departed().skip(already_departed).map(|body| (body.identity.clone(), body.state, Notes::default())),
             );
             return Ok(());
+        }
+        for body in sim.departed().skip(already_departed).filter(|_| self.options.last) {
+            let is_written = body.id().0 < seen && (self.is_due(body.tick()) || is_final(&body, sim.steps(), end));
+            if !is_written {
+                self.row(body.identity, &body.state, &Notes::default())?;
+            }
         }
         sim.bodies_from(seen).try_for_each(|body| self.row(body.identity, &body.state, &Notes::default()))
     }
