@@ -85,13 +85,12 @@ impl Chunk {
         self.solid.rows(y, z) & rows_mask(from, to, layers)
     }
 
-    /// [`Self::solid_bits`] for an inclusive range of z, all laid over each other.
+    /// Whether no cell between two inclusive corners has boxes. They are at most three apart on each axis.
     #[inline(always)]
-    pub fn solid_bits_through(&self, (from, to): (i32, i32), y: i32, layers: i32, (first, last): (i32, i32)) -> u64 {
+    pub fn is_clear(&self, from: IVec3, to: IVec3) -> bool {
         // Reading a row twice costs less than a loop of a length that cannot be guessed.
-        let row = |step: i32| self.solid.rows(y, (first + step).min(last));
-        let far = (4..last - first + 1).fold(0, |bits, step| bits | row(step));
-        (row(0) | row(1) | row(2) | row(3) | far) & rows_mask(from, to, layers)
+        let row = |step: i32| self.solid.rows(from.y, (from.z + step).min(to.z));
+        (row(0) | row(1) | row(2) | self.solid.rows(from.y, to.z)) & rows_mask(from.x, to.x, to.y - from.y + 1) == 0
     }
 
     /// This chunk's solid, partial and slippery cells in the vicinity that starts at `corner`, which may be outside it.

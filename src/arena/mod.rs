@@ -48,6 +48,8 @@ pub struct Arena {
     /// Inclusive corners round every block that is not air. They never shrink.
     low: IVec3,
     high: IVec3,
+    /// A height from which up all is air.
+    sky: f64,
     /// Every flag that a placed block has or had.
     flags: Flags,
     allocations: usize,
@@ -68,6 +70,7 @@ impl Default for Arena {
             span: IVec3::ZERO,
             low: IVec3::splat(MAX_COORDINATE * 2),
             high: IVec3::splat(-MAX_COORDINATE * 2),
+            sky: f64::NEG_INFINITY,
             flags: Flags::NONE,
             allocations: 0,
             revision: next_revision(),
@@ -197,7 +200,7 @@ impl Arena {
             }
             (self.chunks, self.first_chunk, self.span) = (chunks, first, span);
         }
-        (self.low, self.high) = (low, high);
+        (self.low, self.high, self.sky) = (low, high, self.sky.max(f64::from(high.y + 1)));
         Ok(())
     }
 

@@ -63,9 +63,8 @@ impl Arena {
         // On a whole number, an axis that does not move would only test the first cell a second time.
         next = DVec3::select(delta.cmpeq(DVec3::ZERO) & part.cmpeq(DVec3::ZERO), DVec3::MAX, next);
         loop {
-            let block = self.block(at);
-            if block.is(flags)
-                && let Some(hit) = test(at, block)
+            if (if flags == Flags::SOLID { self.is_solid(at) } else { self.block(at).is(flags) })
+                && let Some(hit) = test(at, self.block(at))
             {
                 return Some(hit);
             }

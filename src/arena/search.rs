@@ -25,7 +25,7 @@ impl Arena {
     /// True only if every cell from height `y` up is air.
     #[inline(always)]
     pub fn is_above_all(&self, y: f64) -> bool {
-        y >= f64::from(self.high.y + 1) && self.takes_shortcuts()
+        y >= self.sky
     }
 
     #[inline]
@@ -43,32 +43,40 @@ impl Arena {
         holds(first) || (first != last && ((last - first).max_element() > 1 || cells(first, last).any(holds)))
     }
 
+    /// Whether a cell has boxes. It reads far less memory than [`Self::block`].
+    #[inline(always)]
+    pub fn is_solid(&self, at: IVec3) -> bool {
+        let IVec3 { x, y, z } = within(at);
+        self.chunk(chunk_of(at)).is_some_and(|chunk| chunk.solid_bits((x, x), y, 1, z) != 0)
+    }
+
     /// True only if no cell with boxes touches the box round a short segment, or nearly does.
     #[inline(always)]
     pub fn is_plainly_clear(&self, from: DVec3, to: DVec3) -> bool {
         let (x, y, z) = (rough_cells(from.x, to.x), rough_cells(from.y, to.y), rough_cells(from.z, to.z));
         let (low, high) = (ivec3(x.0, y.0, z.0), ivec3(x.1, y.1, z.1));
-        let is_short = (to - from).length_squared() < 25.0 && from.length_squared() < 1e18;
-        let (first, last, start, end) = (chunk_of(low), chunk_of(high), within(low), within(high));
-        if !(is_short && first.y == last.y && end.y - start.y < 4 && self.takes_shortcuts()) {
+        let is_near = (from.abs().element_sum() + to.abs().element_sum()) < 1e9;
+        if !(is_near && ((x.1 - x.0) | (y.1 - y.0) | (z.1 - z.0)) < 4 && self.takes_shortcuts()) {
             return false;
         }
-        let (mut chunk, mut from, mut bits) = (first, start, 0);
-        // Most segments lie in one chunk, and none in more than four.
-        loop {
-            let to_x = if chunk.x == last.x { end.x } else { 15 };
-            let to_z = if chunk.z == last.z { end.z } else { 15 };
-            if let Some(chunk) = self.chunk(chunk) {
-                bits |= chunk.solid_bits_through((from.x, to_x), start.y, end.y - start.y + 1, (from.z, to_z));
-            }
-            if chunk.x != last.x {
-                (chunk.x, from.x) = (last.x, 0);
-            } else if chunk.z != last.z {
-                (chunk, from) = (first.with_z(last.z), start.with_z(0));
-            } else {
-                return bits == 0;
-            }
+        let (first, last, start, end) = (chunk_of(low), chunk_of(high), within(low), within(high));
+        if first == last {
+            return self.is_clear_within(first, start, end);
         }
+        // Across one side of a chunk it is two parts. A corner is too rare to be worth four.
+        let (cut, resumed) = match (first.x == last.x, first.y == last.y, first.z == last.z) {
+            (false, true, true) => (end.with_x(15), start.with_x(0)),
+            (true, false, true) => (end.with_y(15), start.with_y(0)),
+            (true, true, false) => (end.with_z(15), start.with_z(0)),
+            _ => return false,
+        };
+        self.is_clear_within(first, start, cut) & self.is_clear_within(last, resumed, end)
+    }
+
+    #[inline(always)]
+    fn is_clear_within(&self, chunk: IVec3, from: IVec3, to: IVec3) -> bool {
+        let Some(chunk) = self.chunk(chunk) else { return true };
+        chunk.is_clear(from, to)
     }
 
     #[inline(always)]
@@ -79,7 +87,7 @@ impl Arena {
     /// Makes every shortcut take the long way, to show that they change nothing.
     #[cfg(test)]
     pub fn without_shortcuts(&mut self) {
-        (self.flags, self.thorough) = (Flags::ALL, true);
+        (self.flags, self.sky, self.thorough) = (Flags::ALL, f64::INFINITY, true);
     }
 
     /// Visits the blocks with boxes between two inclusive corners: z outermost, then y, then x.

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::mover::Mover;
-use super::nearby;
+use super::nearby::{self, Swept};
 use super::rules::Rules;
 use super::solids::{EPSILON, Solids, clip, is_free, is_spent};
 use crate::arena::Arena;
@@ -30,7 +30,7 @@ fn lone_axis(rules: &Rules, wanted: DVec3) -> Option<u32> {
 
 /// The move before any step up, if the vicinity can give it.
 #[inline(always)]
-fn collide_quickly(arena: &Arena, rules: &Rules, near: &mut Vicinity, body: &Aabb, wanted: DVec3) -> Option<DVec3> {
+fn collide_quickly(arena: &Arena, rules: &Rules, near: &mut Vicinity, body: &Aabb, wanted: DVec3) -> Option<Swept> {
     if lone_axis(rules, wanted).is_some() { None } else { nearby::sweep(arena, near, body, wanted) }
 }
 
@@ -60,15 +60,19 @@ fn tries_to_step(mover: &Mover, wanted: DVec3, plain: DVec3, height: f32) -> boo
 /// The move that is really made, after a step up if that gets further.
 #[inline(always)]
 pub fn resolve(arena: &Arena, rules: &Rules, mover: &mut Mover, wanted: DVec3, height: f32) -> DVec3 {
-    if let Some(plain) = collide_quickly(arena, rules, &mut mover.vicinity, &mover.bounds, wanted) {
+    if let Some(Swept { made: plain, is_clear }) =
+        collide_quickly(arena, rules, &mut mover.vicinity, &mover.bounds, wanted)
+    {
         let heights = (plain.y.min(0.0), plain.y.max(height.into()));
         if !tries_to_step(mover, wanted, plain, height)
             || (lone_axis(rules, wanted.with_y(0.0)).is_none()
                 && nearby::is_sheer(&mover.vicinity, &mover.bounds, wanted, heights))
         {
+            mover.is_clear = is_clear && rules.position_is_state;
             return plain;
         }
     }
+    mover.is_clear = false;
     // By parts, so that the usual path keeps its result in registers.
     let [x, y, z] = resolve_thoroughly(arena, rules, mover, wanted.to_array(), height);
     dvec3(x, y, z)

@@ -1,7 +1,5 @@
 //! From held keys to the input that travel accelerates by, and a player's pose.
 
-use super::mover::Mover;
-use super::nearby;
 use super::rules::Rules;
 use super::solids::{EPSILON, is_free};
 use crate::arena::Arena;
@@ -28,10 +26,8 @@ impl Pose {
         [1.62, 1.27, 0.4][self as usize]
     }
 
-    #[inline(always)]
-    pub fn fits(self, arena: &Arena, mover: &Mover, feet: DVec3) -> bool {
-        let bounds = self.hitbox().at(feet);
-        nearby::is_clear(arena, &mover.vicinity, &bounds) || is_free(arena, &bounds.grow(-EPSILON))
+    pub fn fits(self, arena: &Arena, feet: DVec3) -> bool {
+        is_free(arena, &self.hitbox().at(feet).grow(-EPSILON))
     }
 }
 

@@ -193,9 +193,8 @@ impl Living {
         } else {
             Pose::Standing
         };
-        let fits = |pose: &Pose| pose.fits(arena, &self.mover, feet);
-        let lower = || [Pose::Crouching, Pose::Crawling].into_iter().find(fits);
-        let fitting = if wanted.fits(arena, &self.mover, feet) { Some(wanted) } else { lower() };
+        let search = || [wanted, Pose::Crouching, Pose::Crawling].into_iter().find(|pose| pose.fits(arena, feet));
+        let fitting = if wanted == mind.pose && self.mover.is_clear { Some(wanted) } else { search() };
         mind.stood_freely = fitting == Some(Pose::Standing);
         if let Some(pose) = fitting.filter(|pose| *pose != mind.pose) {
             mind.pose = pose;
@@ -293,7 +292,7 @@ impl Mind {
             return Input { forward: mob_input(self.rules, speed), speed, ..still };
         }
         let (feet, in_water) = (body.position, body.state.immersion.in_water);
-        let fits = |pose: Pose| pose.fits(body.arena, body.state, feet);
+        let fits = |pose: Pose| pose.fits(body.arena, feet);
         let crouching = !self.swimming
             && (self.was_sneaking || (!self.stood_freely && !fits(Pose::Standing)))
             && fits(Pose::Crouching);

@@ -23,6 +23,8 @@ pub struct Mover {
     support: Option<IVec3>,
     lost_support: bool,
     pub(super) vicinity: Vicinity,
+    /// True only if the last move is known to have left the box free of blocks.
+    pub(super) is_clear: bool,
 }
 
 impl Mover {
@@ -37,6 +39,7 @@ impl Mover {
             support: None,
             lost_support: false,
             vicinity: Vicinity::default(),
+            is_clear: false,
         }
     }
 }
@@ -109,6 +112,8 @@ impl<'a> Moving<'a> {
                 self.state.fall_distance = 0.0;
             }
             self.shift(made);
+        } else if squared > 0.0 {
+            self.state.is_clear = false;
         }
         let (hit_x, hit_z) = ((made.x - wanted.x).abs() >= narrow(1e-5), (made.z - wanted.z).abs() >= narrow(1e-5));
         self.state.against_wall = hit_x || hit_z;

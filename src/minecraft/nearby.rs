@@ -27,6 +27,12 @@ fn is_delicate(t: f64) -> bool {
     t.abs().to_bits() < EPSILON.to_bits() && t.to_bits() != 0
 }
 
+pub struct Swept {
+    pub made: DVec3,
+    /// True only if the box ends up overlapping no block by more than [`EPSILON`].
+    pub is_clear: bool,
+}
+
 /// A move in progress.
 struct Sweep<'a> {
     arena: &'a Arena,
@@ -63,16 +69,19 @@ impl Sweep<'_> {
     }
 
     #[inline(always)]
-    fn finish(mut self) -> Option<DVec3> {
+    fn finish(mut self) -> Option<Swept> {
         let (y, DVec3 { x, z, .. }) = (self.slide::<1>()?, self.wanted);
-        if self.met & maybe_beside(self.spans[1], 1) == 0 {
-            (!(is_delicate(x) | is_delicate(z))).then_some(dvec3(x, y, z))
-        } else if axis_order(self.wanted)[1] == 2 {
-            let z = self.slide::<2>()?;
-            Some(dvec3(self.slide::<0>()?, y, z))
-        } else {
-            Some(dvec3(self.slide::<0>()?, y, self.slide::<2>()?))
+        let level = self.met & maybe_beside(self.spans[1], 1);
+        if level == 0 {
+            return (!(is_delicate(x) | is_delicate(z))).then_some(Swept { made: dvec3(x, y, z), is_clear: true });
         }
+        let made = if axis_order(self.wanted)[1] == 2 {
+            let z = self.slide::<2>()?;
+            dvec3(self.slide::<0>()?, y, z)
+        } else {
+            dvec3(self.slide::<0>()?, y, self.slide::<2>()?)
+        };
+        Some(Swept { made, is_clear: level & maybe_beside(self.spans[0], 0) & maybe_beside(self.spans[2], 2) == 0 })
     }
 }
 
@@ -97,7 +106,7 @@ fn swept([x, y, z]: [Span; 3], by: DVec3) -> Option<Cells> {
 
 /// How much of `wanted` a box can move. The vicinity follows it.
 #[inline(always)]
-pub fn sweep(arena: &Arena, near: &mut Vicinity, body: &Aabb, wanted: DVec3) -> Option<DVec3> {
+pub fn sweep(arena: &Arena, near: &mut Vicinity, body: &Aabb, wanted: DVec3) -> Option<Swept> {
     let mut at = spans(near, body);
     let cells = match swept(at, wanted).filter(|_| near.is_of(arena)) {
         Some(cells) => cells,
@@ -108,7 +117,7 @@ pub fn sweep(arena: &Arena, near: &mut Vicinity, body: &Aabb, wanted: DVec3) -> 
         None => return None,
     };
     match cells & near.solid {
-        0 => Some(wanted),
+        0 => Some(Swept { made: wanted, is_clear: true }),
         _ if near.crowded => None,
         met => Sweep { arena, near, start: body, wanted, body: *body, spans: at, met }.finish(),
     }
@@ -127,14 +136,6 @@ pub fn is_sheer(near: &Vicinity, body: &Aabb, wanted: DVec3, (low, high): (f64, 
         let (met, always) = (cells & near.solid, surely_beside(Span(highest.0, lowest.1), 1));
         met & near.partial == 0 && columns_of(met) == columns_of(met & always)
     })
-}
-
-/// True only if a body's box overlaps no block by more than [`EPSILON`].
-#[inline(always)]
-pub fn is_clear(arena: &Arena, near: &Vicinity, body: &Aabb) -> bool {
-    let ([x, y, z], margin) = (spans(near, body), SLACK - fixed(EPSILON));
-    let cells = cells_of([x.grow(margin), y.grow(margin), z.grow(margin)]);
-    cells.is_some_and(|cells| cells & near.solid == 0) && near.is_of(arena)
 }
 
 /// A whole cube that the feet stand on, well inside its top. No other block of its layer can be as near.

@@ -15,9 +15,6 @@ use crate::arena::{AIR, Arena, BlockHit, Flags};
 use crate::body::BodyId;
 use crate::math::{Aabb, DVec3, Stream, cell, cells, dvec3, narrow, sign};
 
-/// An arrow is removed in the tick after it has been stuck for this many.
-const LIFE_IN_BLOCK: u16 = 1199;
-
 /// The order of the steps in a projectile's tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
 #[serde(rename_all = "snake_case")]
@@ -55,7 +52,6 @@ pub struct Projectile {
     pub water_drag: f32,
     pub order: TickOrder,
     pub phase: Phase,
-    ticks_stuck: u16,
     pub in_water: bool,
     pub shooter: Option<BodyId>,
     /// The way that a stuck arrow points. Only drawing reads it.
@@ -65,6 +61,42 @@ pub struct Projectile {
     spent: bool,
     /// An older fireball's constant thrust. Boxed, because a million arrows have none.
     fixed_thrust: Option<Box<DVec3>>,
+}
+
+/// The ticks that an arrow has spent in a block. It stands apart so that waiting touches two bytes.
+#[derive(Component, Clone, Copy, Debug, Default)]
+pub struct Life(u16);
+
+impl Life {
+    const LAST: u16 = 1199;
+
+    /// Counts a tick in which a long-stuck arrow only waits, and says whether this is one.
+    #[inline(always)]
+    pub fn rests(&mut self) -> bool {
+        let rests = (1..Self::LAST).contains(&self.0);
+        self.0 += u16::from(rests);
+        rests
+    }
+
+    /// Runs a tick of a projectile in any phase. `fly` is for one that flies.
+    #[inline(always)]
+    pub fn tick(
+        &mut self,
+        projectile: &mut Projectile,
+        fly: impl FnOnce(&mut Projectile) -> Option<Impact>,
+    ) -> Option<Impact> {
+        if projectile.phase == Phase::Stuck {
+            projectile.phase = if self.0 >= Self::LAST { Phase::Removed } else { Phase::Stuck };
+            self.0 += 1;
+            return None;
+        }
+        let impact = fly(projectile);
+        // One that starts inside a block counts that tick.
+        if projectile.phase == Phase::Stuck && impact.is_none() {
+            self.0 = 1;
+        }
+        impact
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -96,7 +128,6 @@ impl Projectile {
             water_drag,
             order,
             phase: Phase::Flying,
-            ticks_stuck: 0,
             in_water: false,
             shooter: None,
             stuck_along: [0, -1, 0],
@@ -128,15 +159,7 @@ impl Projectile {
         self.kind.hitbox().at(position.with_y(position.y - sink))
     }
 
-    /// Counts a tick in which a projectile that is long stuck only waits, and says whether this is one.
-    #[inline(always)]
-    pub fn rests(&mut self) -> bool {
-        let rests = (1..LIFE_IN_BLOCK).contains(&self.ticks_stuck);
-        self.ticks_stuck += u16::from(rests);
-        rests
-    }
-
-    /// Runs the projectile's tick number `age`, counted from 1.
+    /// Runs a flying projectile's tick number `age`, counted from 1.
     #[inline(always)]
     pub fn tick(
         &mut self,
@@ -146,23 +169,17 @@ impl Projectile {
         position: &mut DVec3,
         velocity: &mut DVec3,
     ) -> Option<Impact> {
-        // More than gravity, thrust and the box can reach below the feet in one tick.
-        let lowest = position.y - velocity.y.abs() - self.gravity.abs() - 0.5;
-        let is_alone = || arena.is_above_all(lowest) || self.has_clear_way(arena, *position, *velocity);
-        if self.phase == Phase::Flying && !targets.exist() && is_alone() {
+        let is_alone = match self.family == Family::Arrow && self.order == TickOrder::MoveFirst {
+            _ if targets.exist() => false,
+            true => has_clear_way(arena, *position, *position + *velocity),
+            // More than gravity, thrust and the box can reach below the feet in one tick.
+            false => arena.is_above_all(position.y - velocity.y.abs() - self.gravity.abs() - 0.5),
+        };
+        if is_alone {
             self.fly::<true>(arena, targets, age, position, velocity)
         } else {
             self.fly_among_things(arena, targets, age, position, velocity)
         }
-    }
-
-    /// True only if an arrow's next tick meets no block and no fluid.
-    #[inline(always)]
-    fn has_clear_way(&self, arena: &Arena, from: DVec3, velocity: DVec3) -> bool {
-        self.family == Family::Arrow
-            && self.order == TickOrder::MoveFirst
-            && arena.is_plainly_clear(from, from + velocity)
-            && !arena.may_hold(Flags::FLUID, &Aabb::between(from, from + velocity).grow(0.6))
     }
 
     #[inline(never)]
@@ -187,18 +204,13 @@ impl Projectile {
         position: &mut DVec3,
         velocity: &mut DVec3,
     ) -> Option<Impact> {
-        if !ALONE && self.phase == Phase::Stuck {
-            self.phase = if self.ticks_stuck >= LIFE_IN_BLOCK { Phase::Removed } else { Phase::Stuck };
-            self.ticks_stuck += 1;
-            return None;
-        }
         let (rules, from) = (self.rules, *position);
         let late_fluid_test = rules.late_fluid_test && self.family != Family::Spit;
         if !late_fluid_test {
             self.sense_fluids::<ALONE>(arena, from, velocity);
         }
         if !ALONE && self.family == Family::Arrow && is_buried(arena, from) {
-            (self.phase, self.ticks_stuck) = (Phase::Stuck, 1);
+            self.phase = Phase::Stuck;
             *velocity = if rules.buried_arrows_stop { DVec3::ZERO } else { *velocity };
             return None;
         }
@@ -343,19 +355,33 @@ impl Projectile {
     }
 
     /// After blocks changed: a stuck arrow with nothing left to hold it starts to fall.
-    pub fn loosen(&mut self, arena: &Arena, position: DVec3, velocity: &mut DVec3, random: impl FnOnce() -> Stream) {
+    pub fn loosen(
+        &mut self,
+        life: &mut Life,
+        arena: &Arena,
+        position: DVec3,
+        velocity: &mut DVec3,
+        random: impl FnOnce() -> Stream,
+    ) {
         if self.phase == Phase::Stuck && is_free(arena, &Aabb::between(position, position).grow(0.06)) {
-            (self.phase, self.ticks_stuck) = (Phase::Flying, 0);
+            (self.phase, *life) = (Phase::Flying, Life(0));
             let mut random = random();
             *velocity *= dvec3(random.uniform(), random.uniform(), random.uniform()) * 0.2;
         }
     }
 }
 
+/// True only if an arrow meets no block and no fluid on its way.
+#[inline(always)]
+fn has_clear_way(arena: &Arena, from: DVec3, to: DVec3) -> bool {
+    arena.is_above_all(if from.y < to.y { from.y } else { to.y } - 0.001)
+        || (arena.is_plainly_clear(from, to) && !arena.may_hold(Flags::FLUID, &Aabb::between(from, to).grow(0.6)))
+}
+
 #[inline(always)]
 fn is_buried(arena: &Arena, position: DVec3) -> bool {
     !arena.is_above_all(position.y) && {
         let at = cell(position);
-        arena.block(at).boxes.iter().any(|part| part.shift(at.as_dvec3()).contains(position))
+        arena.is_solid(at) && arena.block(at).boxes.iter().any(|part| part.shift(at.as_dvec3()).contains(position))
     }
 }

@@ -12,7 +12,7 @@ use crate::body::{BodyId, Controls, Position, Velocity};
 use crate::error::{Error, Result};
 use crate::math::{DVec3, direction};
 use crate::minecraft::living::Living;
-use crate::minecraft::projectile::Projectile;
+use crate::minecraft::projectile::{Life, Projectile};
 use crate::scenario::{Blueprint, Edit, MAX_BODIES};
 use crate::vintage_story::controlled::Creature;
 use crate::vintage_story::entity_type::EntityType;
@@ -153,10 +153,10 @@ impl Sim {
     /// Stuck arrows fall when their block goes, and players look again at their headroom.
     fn notice_new_blocks(&mut self) {
         let (Stage { arena, seed, step, .. }, world) = (self.stage().clone(), &mut self.world);
-        for (identity, mut projectile, position, mut velocity) in
-            world.query::<(&Identity, &mut Projectile, &Position, &mut Velocity)>().iter_mut(world)
+        for (identity, mut projectile, mut life, position, mut velocity) in
+            world.query::<(&Identity, &mut Projectile, &mut Life, &Position, &mut Velocity)>().iter_mut(world)
         {
-            projectile.loosen(&arena, position.0, &mut velocity.0, || identity.random(seed, step));
+            projectile.loosen(&mut life, &arena, position.0, &mut velocity.0, || identity.random(seed, step));
         }
         for (mut passive, position) in world.query::<(&mut Passive, &Position)>().iter_mut(world) {
             passive.stuck = passive.stuck && passive.is_held(Terrain(&arena), position.0);

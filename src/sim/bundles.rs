@@ -14,7 +14,7 @@ use crate::math::DVec3;
 use crate::minecraft::living::Living;
 use crate::minecraft::mover::Mover;
 use crate::minecraft::object::Object;
-use crate::minecraft::projectile::Projectile;
+use crate::minecraft::projectile::{Life, Projectile};
 use crate::scenario::{Blueprint, Species};
 use crate::vintage_story::controlled::{Contacts, Creature, Footing};
 use crate::vintage_story::input::{Input, Steering};
@@ -46,7 +46,7 @@ macro_rules! parts {
 parts! {
     Common { identity: Identity, position: Position, previous: Previous, velocity: Velocity, hitbox: Hitbox }
     Steered { controls: Controls, pilot: Pilot }
-    ProjectileParts { projectile: Projectile }
+    ProjectileParts { projectile: Projectile, life: Life }
     ObjectParts { object: Object }
     LivingParts { living: Living, step_height: StepHeight }
     PassiveParts { passive: Passive }
@@ -169,7 +169,10 @@ impl Sim {
                 let mut projectile = projectile.clone();
                 projectile.shooter = shooter;
                 self.world.resource_mut::<Plan>().has_had_special_projectiles |= is_special(&projectile);
-                self.spawn_each(blueprint, |_| ProjectileParts { projectile: projectile.clone() });
+                self.spawn_each(blueprint, |_| ProjectileParts {
+                    projectile: projectile.clone(),
+                    life: Life::default(),
+                });
             }
             &Species::Object { rules, kind, fuse } => self.spawn_each(blueprint, |common| ObjectParts {
                 object: Object { rules, kind, fuse, mover: Mover::new(common.position.0, kind.hitbox(), on_ground) },

@@ -3,21 +3,23 @@
 //! The game ticks its entities one after another. While none can affect another, the order cannot
 //! matter and they run in parallel; otherwise they run in spawn order.
 
+use bevy::ecs::change_detection::ContiguousMut;
 use bevy::ecs::prelude::*;
 use bevy::ecs::schedule::ScheduleLabel;
+use itertools::izip;
 
 use super::errand::{Pilot, any_busy, look_around, steer};
-use super::event::Outbox;
+use super::event::{Mail, Outbox};
 use super::hits::Crowd;
 use super::neighbours::Sort;
 use super::parallel::{FEW, each, each_piece, pieces};
-use super::{Happening, Identity, Stage, TickSystems};
+use super::{Event, Happening, Identity, Stage, TickSystems};
 use crate::body::{BodyId, Controls, Hitbox, Position, Previous, StepHeight, Velocity};
 use crate::math::{Aabb, DVec3, dvec3};
 use crate::minecraft::explosion::Explosion;
 use crate::minecraft::living::Living;
 use crate::minecraft::object::{Fate, Object, ObjectKind};
-use crate::minecraft::projectile::{Impact, Phase, Projectile, ProjectileKind, Struck};
+use crate::minecraft::projectile::{Impact, Life, Phase, Projectile, ProjectileKind, Struck};
 use crate::minecraft::target::{NO_TARGETS, Targets};
 use crate::scenario::Knockback;
 use crate::vintage_story::controlled::Creature;
@@ -96,9 +98,9 @@ impl<'a> Motion<'a> {
         stage: &Stage,
         outbox: &Outbox,
         living: &mut Living,
-        (controls, step, pilot): (&Controls, &StepHeight, &mut Mut<Pilot>),
+        (controls, step, pilot): (&Controls, &StepHeight, &mut Pilot),
     ) {
-        if let Some(Knockback::Hit { strength, from: [x, z] }) = pilot.bypass_change_detection().knockback.take() {
+        if let Some(Knockback::Hit { strength, from: [x, z] }) = pilot.knockback.take() {
             living.knock_back(self.velocity, strength, dvec3(x, 0.0, z));
         }
         let damage = living.tick(&stage.arena, controls, *step, self.position, self.velocity);
@@ -123,17 +125,22 @@ impl<'a> Motion<'a> {
     fn fly(
         &mut self,
         stage: &Stage,
-        outbox: &Outbox,
-        projectile: &mut Projectile,
+        mail: &mut Mail,
+        (projectile, life): (&mut Projectile, &mut Life),
         targets: &(impl Targets + ?Sized),
     ) -> Option<Impact> {
         let age = if targets.exist() { self.identity.age(stage.step) } else { 0 };
-        let impact = projectile.tick(&stage.arena, targets, age, self.position, self.velocity);
+        let impact = life.tick(
+            projectile,
+            #[inline(always)]
+            |projectile| projectile.tick(&stage.arena, targets, age, self.position, self.velocity),
+        );
         if let Some(Impact { point, struck: Struck::Block(hit), .. }) = impact {
-            outbox.report(self.identity.id, point, Happening::HitBlock(Some(stage.arena.id_at(hit.cell))));
+            let what = Happening::HitBlock(Some(stage.arena.id_at(hit.cell)));
+            mail.events.push(Event { body: self.identity.id, position: point, what });
         }
         if projectile.phase == Phase::Removed {
-            outbox.remove(self.identity.id);
+            mail.removals.push(self.identity.id);
         }
         impact
     }
@@ -142,24 +149,41 @@ impl<'a> Motion<'a> {
 type Moving = (&'static Identity, &'static mut Position, &'static mut Previous, &'static mut Velocity);
 type Steered = (&'static Controls, &'static StepHeight, &'static mut Pilot);
 
+type MotionColumns<'w> =
+    (&'w [Identity], ContiguousMut<'w, Position>, ContiguousMut<'w, Previous>, ContiguousMut<'w, Velocity>);
+
+/// Some rows of a table's [`Moving`] columns. A row of a query costs more to fetch than a short tick does to run.
+struct Motions<'w>(&'w [Identity], &'w mut [Position], &'w mut [Previous], &'w mut [Velocity]);
+
+impl<'w> Motions<'w> {
+    fn pieces((identities, positions, previous, velocities): MotionColumns<'w>) -> impl Iterator<Item = Self> {
+        izip!(identities.chunks(FEW), pieces(positions), pieces(previous), pieces(velocities))
+            .map(|(identities, positions, previous, velocities)| Self(identities, positions, previous, velocities))
+    }
+
+    #[inline(always)]
+    fn begin(&mut self, row: usize) -> Motion<'_> {
+        Motion::begin(&self.0[row], &mut self.1[row], &mut self.2[row], &mut self.3[row])
+    }
+}
+
 fn move_mobs(stage: Res<Stage>, outbox: Res<Outbox>, mut mobs: Query<(Moving, Steered, &mut Living, &mut Hitbox)>) {
-    each(
-        &mut mobs,
-        |(
-            (identity, mut position, mut previous, mut velocity),
-            (controls, step, mut pilot),
-            mut living,
-            mut hitbox,
-        )| {
-            // Nothing reads change detection, and its marks would crowd the cache.
-            let (position, velocity) = (position.bypass_change_detection(), velocity.bypass_change_detection());
-            let mut body = Motion::begin(identity, position, previous.bypass_change_detection(), velocity);
-            let living = living.bypass_change_detection();
-            body.walk(&stage, &outbox, living, (controls, step, &mut pilot));
+    let (stage, outbox) = (&*stage, &*outbox);
+    let tables = mobs.contiguous_iter_mut().expect("bodies are stored in tables");
+    let rows = tables.flat_map(|(motions, (controls, steps, pilots), livings, hitboxes)| {
+        let steering = izip!(controls.chunks(FEW), steps.chunks(FEW), pieces(pilots));
+        izip!(Motions::pieces(motions), steering, pieces(livings), pieces(hitboxes))
+    });
+    each_piece(rows.collect(), |(mut motions, (controls, steps, pilots), livings, hitboxes)| {
+        for (row, (controls, step, pilot, living, hitbox)) in
+            izip!(controls, steps, pilots, livings, hitboxes).enumerate()
+        {
+            let mut body = motions.begin(row);
+            body.walk(stage, outbox, living, (controls, step, pilot));
             living.settle(&stage.arena, controls, *body.position, body.velocity);
-            *hitbox.bypass_change_detection() = living.mind.hitbox();
-        },
-    );
+            *hitbox = living.mind.hitbox();
+        }
+    });
 }
 
 fn move_objects(stage: Res<Stage>, outbox: Res<Outbox>, mut objects: Query<(Moving, &mut Object)>) {
@@ -168,30 +192,41 @@ fn move_objects(stage: Res<Stage>, outbox: Res<Outbox>, mut objects: Query<(Movi
     });
 }
 
-/// Walks columns, not rows: a row costs more to fetch than a stuck arrow does to tick.
-fn fly_projectiles(stage: Res<Stage>, outbox: Res<Outbox>, mut projectiles: Query<(Moving, &mut Projectile)>) {
+fn fly_projectiles(
+    stage: Res<Stage>,
+    outbox: Res<Outbox>,
+    mut projectiles: Query<(Moving, &mut Projectile, &mut Life)>,
+) {
     let (stage, outbox) = (&*stage, &*outbox);
     let tables = projectiles.contiguous_iter_mut().expect("bodies are stored in tables");
-    let rows = tables.flat_map(|((identities, positions, previous, velocities), projectiles)| {
-        let motions = identities.chunks(FEW).zip(pieces(positions)).zip(pieces(previous)).zip(pieces(velocities));
-        motions.zip(pieces(projectiles))
-    });
-    each_piece(rows.collect(), |((((identities, positions), previous), velocities), projectiles)| {
-        // Listed first, since a branch on whether each one rests could not be predicted.
-        let (mut awake, mut count) = ([0u16; FEW], 0);
-        for (row, projectile) in projectiles.iter_mut().enumerate() {
-            awake[count % FEW] = row as u16;
-            count += usize::from(!projectile.rests());
+    let rows = tables
+        .flat_map(|(motions, projectiles, lives)| izip!(Motions::pieces(motions), pieces(projectiles), pieces(lives)));
+    each_piece(rows.collect(), |(mut motions, projectiles, lives)| {
+        let mut mail = Mail::default();
+        for (run, lives) in lives.chunks_mut(64).enumerate() {
+            let mut left = awake(lives);
+            while left != 0 {
+                let place = left.trailing_zeros() as usize;
+                let row = run * 64 + place;
+                left &= left - 1;
+                motions.begin(row).fly(stage, &mut mail, (&mut projectiles[row], &mut lives[place]), NO_TARGETS);
+            }
         }
-        for row in awake[..count].iter().map(|row| usize::from(*row)) {
-            let mut body =
-                Motion::begin(&identities[row], &mut positions[row], &mut previous[row], &mut velocities[row]);
-            body.fly(stage, outbox, &mut projectiles[row], NO_TARGETS);
-        }
+        outbox.post(mail);
     });
 }
 
-fn tick_in_turn(plan: Res<Plan>, mut crowd: Crowd, mut steered: Query<Steered>) {
+/// Counts the tick of those of up to 64 projectiles that rest, many at a time, and gives a bit for each of the others.
+#[inline(always)]
+fn awake(lives: &mut [Life]) -> u64 {
+    let mut bytes = [0u8; 64];
+    lives.iter_mut().zip(&mut bytes).for_each(|(life, byte)| *byte = u8::from(!life.rests()));
+    // The product brings the low bit of each byte together at the top.
+    let pack = |eight: &[u8; 8]| u64::from_le_bytes(*eight).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    bytes.as_chunks().0.iter().rfold(0, |bits, eight| bits << 8 | pack(eight))
+}
+
+fn tick_in_turn(plan: Res<Plan>, mut crowd: Crowd, mut steered: Query<Steered>, mut lives: Query<&mut Life>) {
     crowd.gather(plan.may_explode);
     for at in 0..crowd.roster.alive.len() {
         let (id, entity) = crowd.roster.alive[at];
@@ -201,7 +236,8 @@ fn tick_in_turn(plan: Res<Plan>, mut crowd: Crowd, mut steered: Query<Steered>) 
         };
         let mut body = Motion::begin(member.identity, &mut member.position, &mut member.previous, &mut member.velocity);
         if let Some(projectile) = &mut member.projectile {
-            let impact = body.fly(stage, outbox, projectile, &**neighbours);
+            let Ok(mut life) = lives.get_mut(entity) else { continue };
+            let impact = body.fly(stage, &mut outbox.open(), (projectile, &mut life), &**neighbours);
             if plan.may_explode {
                 let gone = projectile.phase == Phase::Removed;
                 neighbours.update(
