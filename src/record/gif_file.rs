@@ -5,15 +5,26 @@ use std::io::{self, BufWriter, Write};
 
 use color_quant::NeuQuant;
 
+use crate::math::IVec3;
 use crate::view::Colour;
 
 const UNCHANGED: u8 = 255;
 /// Small things that the palette must have, however few pixels they cover.
 const ACCENTS: [Colour; 7] =
     [Colour::WHITE, Colour::GOLD, Colour::CYAN, Colour::RED, Colour::GREEN, Colour::VIOLET, Colour::hex(0x1c1c22)];
-/// A pixel may be off by this squared distance in sRGB if that lengthens a run: in a still picture, and
-/// when most of it moves, which hides more.
-const TOLERANCE: [i32; 2] = [40, 900];
+/// How far colours may be off to make the file smaller, as squared distances in sRGB.
+struct Tolerance {
+    /// To keep what the last frame shows.
+    kept: i32,
+    /// To lengthen a run of one colour.
+    run: i32,
+}
+
+const STILL: Tolerance = Tolerance { kept: 40, run: 40 };
+/// When much of the picture moves, which hides more.
+const MOVING: Tolerance = Tolerance { kept: 300, run: 1500 };
+/// A run ends when its recent errors add up to this, since an error in one direction shows as a streak.
+const MAX_DRIFT: i32 = 2200;
 
 pub struct GifFile {
     file: Option<File>,
@@ -30,8 +41,13 @@ pub struct GifFile {
     shown: Vec<u8>,
 }
 
+fn difference(a: [u8; 3], b: &[u8]) -> IVec3 {
+    let channel = |at: usize| i32::from(a[at]) - i32::from(b[at]);
+    IVec3::new(channel(0), channel(1), channel(2))
+}
+
 fn distance(a: [u8; 3], b: &[u8]) -> i32 {
-    (0..3).map(|at| (i32::from(a[at]) - i32::from(b[at])).pow(2)).sum()
+    difference(a, b).length_squared()
 }
 
 impl GifFile {
@@ -98,25 +114,27 @@ impl GifFile {
         let (first, count) = (self.frames == 0, rgba.len() / 4);
         let changed =
             rgba.chunks_exact(4).zip(self.given.chunks_exact(4)).filter(|(now, before)| now != before).count();
-        let tolerance = TOLERANCE[usize::from(changed > count / 5)];
+        let moving = changed > count / 5;
+        let tolerance = if moving { MOVING } else { STILL };
         self.shown.resize(count, 0);
-        let mut entries: Vec<u8> = Vec::with_capacity(count);
+        let (mut entries, mut run, mut drift) = (Vec::with_capacity(count), UNCHANGED, IVec3::ZERO);
         for (at, pixel) in rgba.chunks_exact(4).enumerate() {
             let best = self.entry(pixel);
-            let will_do = |entry: u8| {
-                distance(self.palette[usize::from(entry)], pixel)
-                    <= distance(self.palette[usize::from(best)], pixel) + tolerance
+            let excess = |entry: u8| {
+                distance(self.palette[usize::from(entry)], pixel) - distance(self.palette[usize::from(best)], pixel)
             };
-            let entry = match entries.last() {
-                _ if first => best,
-                Some(&last)
-                    if last != UNCHANGED && will_do(last) && (tolerance > TOLERANCE[0] || !will_do(self.shown[at])) =>
-                {
-                    last
-                }
-                _ if will_do(self.shown[at]) => UNCHANGED,
-                _ => best,
+            let can_keep = excess(self.shown[at]) <= tolerance.kept;
+            let runs_on = run != UNCHANGED && (moving || !can_keep) && excess(run) <= tolerance.run && {
+                drift = drift * 3 / 4 + difference(self.palette[usize::from(run)], pixel);
+                drift.length_squared() <= MAX_DRIFT
             };
+            let entry = match () {
+                () if first => best,
+                () if runs_on => run,
+                () if can_keep => UNCHANGED,
+                () => best,
+            };
+            (run, drift) = (entry, if entry == run { drift } else { IVec3::ZERO });
             self.shown[at] = if entry == UNCHANGED { self.shown[at] } else { entry };
             entries.push(entry);
         }

@@ -49,13 +49,6 @@ impl Outbox {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Takes in the events and removals of many bodies at once.
-    pub fn post(&self, mail: Mail) {
-        let mut own = self.open();
-        own.events.extend(mail.events);
-        own.removals.extend(mail.removals);
-    }
-
     pub fn report(&self, body: BodyId, position: DVec3, what: Happening) {
         self.open().events.push(Event { body, position, what });
     }

@@ -125,24 +125,27 @@ impl<'a> Motion<'a> {
     fn fly(
         &mut self,
         stage: &Stage,
-        mail: &mut Mail,
         (projectile, life): (&mut Projectile, &mut Life),
         targets: &(impl Targets + ?Sized),
     ) -> Option<Impact> {
         let age = if targets.exist() { self.identity.age(stage.step) } else { 0 };
-        let impact = life.tick(
+        life.tick(
             projectile,
             #[inline(always)]
             |projectile| projectile.tick(&stage.arena, targets, age, self.position, self.velocity),
-        );
-        if let Some(Impact { point, struck: Struck::Block(hit), .. }) = impact {
-            let what = Happening::HitBlock(Some(stage.arena.id_at(hit.cell)));
-            mail.events.push(Event { body: self.identity.id, position: point, what });
-        }
-        if projectile.phase == Phase::Removed {
-            mail.removals.push(self.identity.id);
-        }
-        impact
+        )
+    }
+}
+
+/// Reports a projectile's hit on a block, and its end.
+#[inline(always)]
+fn report_flight(stage: &Stage, mail: &mut Mail, id: BodyId, phase: Phase, impact: Option<&Impact>) {
+    if let Some(&Impact { point, struck: Struck::Block(hit), .. }) = impact {
+        let what = Happening::HitBlock(Some(stage.arena.id_at(hit.cell)));
+        mail.events.push(Event { body: id, position: point, what });
+    }
+    if phase == Phase::Removed {
+        mail.removals.push(id);
     }
 }
 
@@ -202,17 +205,24 @@ fn fly_projectiles(
     let rows = tables
         .flat_map(|(motions, projectiles, lives)| izip!(Motions::pieces(motions), pieces(projectiles), pieces(lives)));
     each_piece(rows.collect(), |(mut motions, projectiles, lives)| {
-        let mut mail = Mail::default();
+        let mut ended = Vec::new();
         for (run, lives) in lives.chunks_mut(64).enumerate() {
             let mut left = awake(lives);
             while left != 0 {
                 let place = left.trailing_zeros() as usize;
                 let row = run * 64 + place;
                 left &= left - 1;
-                motions.begin(row).fly(stage, &mut mail, (&mut projectiles[row], &mut lives[place]), NO_TARGETS);
+                let impact = motions.begin(row).fly(stage, (&mut projectiles[row], &mut lives[place]), NO_TARGETS);
+                if impact.is_some() || projectiles[row].phase == Phase::Removed {
+                    ended.push((row, impact));
+                }
             }
         }
-        outbox.post(mail);
+        // Afterwards, so that the waits for ids that are in no cache overlap.
+        let mail = &mut outbox.open();
+        for (row, impact) in &ended {
+            report_flight(stage, mail, motions.0[*row].id, projectiles[*row].phase, impact.as_ref());
+        }
     });
 }
 
@@ -237,7 +247,10 @@ fn tick_in_turn(plan: Res<Plan>, mut crowd: Crowd, mut steered: Query<Steered>, 
         let mut body = Motion::begin(member.identity, &mut member.position, &mut member.previous, &mut member.velocity);
         if let Some(projectile) = &mut member.projectile {
             let Ok(mut life) = lives.get_mut(entity) else { continue };
-            let impact = body.fly(stage, &mut outbox.open(), (projectile, &mut life), &**neighbours);
+            let impact = body.fly(stage, (projectile, &mut life), &**neighbours);
+            if impact.is_some() || projectile.phase == Phase::Removed {
+                report_flight(stage, &mut outbox.open(), id, projectile.phase, impact.as_ref());
+            }
             if plan.may_explode {
                 let gone = projectile.phase == Phase::Removed;
                 neighbours.update(
