@@ -66,6 +66,7 @@ impl Studio {
         let mut picture = self.app.world_mut().resource_mut::<Picture>();
         picture.sketch.line(DVec3::ZERO, DVec3::ONE, Colour::WHITE);
         [1.0, 0.5].into_iter().for_each(|opacity| picture.sketch.block(Aabb::CUBE, Colour::WHITE.faded(opacity)));
+        picture.sketch.speck(Aabb::CUBE, Colour::WHITE);
         let mut calm = 0;
         self.update_until(|studio| {
             let waiting = studio.app.sub_app(RenderApp).world().resource::<PipelineCache>().waiting_pipelines().count();

@@ -22,7 +22,7 @@ pub enum Format {
 
 #[inline]
 pub fn push_number(text: &mut String, number: f64) {
-    text.push_str(ryu::Buffer::new().format(number));
+    text.push_str(zmij::Buffer::new().format(number));
 }
 
 /// A CSV field that a spreadsheet shows as text, and never runs as a formula.

@@ -1,4 +1,4 @@
-//! Bodies as boxes: with limbs or their own shape when near, and as one box in a far crowd.
+//! Bodies as boxes: with limbs or their own shape when near, and as one box or a speck in a far crowd.
 
 use bevy::math::{Affine3A, Quat, Vec3};
 
@@ -13,6 +13,8 @@ use crate::sim::{Body, Sim};
 const MAX_BODIES: usize = 20_000;
 /// Boxes that detailed bodies may take.
 const DETAIL_BUDGET: usize = 6_000;
+/// In radians: about 8 pixels of 720. A narrower body in a crowd is a flat patch, which takes a third of the triangles.
+const SPECK_ANGLE: f64 = 0.009;
 
 #[derive(Clone, Copy, Default)]
 pub struct Style<'a> {
@@ -51,10 +53,13 @@ pub fn draw(sketch: &mut Sketch, sim: &Sim, models: &Models, style: Style) {
         };
         if budget == 0 || (crowded && feet.distance_squared(sketch.eye) > 22.0 * 22.0) {
             let slim = if body.species().is_missile() { 0.4 } else { 0.85 };
-            sketch.block(
-                Aabb::standing(feet, body.state.hitbox.width * slim, body.state.hitbox.height * slim),
-                tint(coat),
-            );
+            let bounds = Aabb::standing(feet, body.state.hitbox.width * slim, body.state.hitbox.height * slim);
+            let is_tiny = (bounds.size().x / SPECK_ANGLE).powi(2) < feet.distance_squared(sketch.eye);
+            if is_tiny && !style.ghostly {
+                sketch.speck(bounds, tint(coat))
+            } else {
+                sketch.block(bounds, tint(coat))
+            }
             continue;
         }
         let (before, stance) = (sketch.solid.len() + sketch.see_through.len(), stance(&body, feet));

@@ -4,21 +4,25 @@ use bevy::asset::RenderAssetUsages;
 use bevy::camera::visibility::NoFrustumCulling;
 use bevy::mesh::{Indices, PrimitiveTopology};
 use bevy::prelude::*;
-use bevy::render::storage::ShaderBuffer;
+use bevy::render::Extract;
+use bevy::render::render_asset::RenderAssets;
+use bevy::render::renderer::RenderQueue;
+use bevy::render::storage::{GpuShaderBuffer, ShaderBuffer};
 
 use super::Picture;
 use super::material::{Flat, Layer};
-use super::sketch::Row;
+use super::sketch::{Row, Sketch};
 
 const BATCH: usize = 1024;
-/// Solid boxes, then see-through ones. A buffer is rewritten in place only while its size stays the same.
-pub const CAPACITY: [usize; 2] = [32 * BATCH, 8 * BATCH];
+/// The layer of each buffer, and its rows.
+const BUFFERS: [(Layer, usize); 3] =
+    [(Layer::Boxes, 32 * BATCH), (Layer::ClearBoxes, 8 * BATCH), (Layer::Specks, 24 * BATCH)];
 
 #[derive(Resource)]
 pub struct Materials {
     /// In the order of [`Layer`].
-    pub all: [Handle<Flat>; 5],
-    buffers: [Handle<ShaderBuffer>; 2],
+    pub all: [Handle<Flat>; 6],
+    buffers: [Handle<ShaderBuffer>; 3],
 }
 
 #[derive(Component)]
@@ -42,6 +46,15 @@ fn batch_mesh(first: usize) -> Mesh {
     mesh(corners.collect(), (0..BATCH as u16).flat_map(|row| triangles.map(|corner| row * 7 + corner)).collect())
 }
 
+fn speck_mesh(first: usize) -> Mesh {
+    let sides = [[-1.0, -1.0], [1.0, -1.0], [-1.0, 1.0], [1.0, 1.0]];
+    let corners = (first..first + BATCH).flat_map(|row| sides.map(|[x, y]| [row as f32, x, y]));
+    mesh(
+        corners.collect(),
+        (0..BATCH as u16).flat_map(|row| [0, 1, 2, 2, 1, 3].map(|corner| row * 4 + corner)).collect(),
+    )
+}
+
 fn sky_mesh() -> Mesh {
     let corners = (0..=24u8)
         .flat_map(|row| (0..=4u8).map(move |column| [f32::from(column) / 2.0 - 1.0, f32::from(row) / 12.0 - 1.0, 0.0]));
@@ -56,23 +69,26 @@ pub fn spawn(
     mut images: ResMut<Assets<Image>>,
     mut buffers: ResMut<Assets<ShaderBuffer>>,
 ) {
-    let buffers = CAPACITY
-        .map(|rows| buffers.add(ShaderBuffer::new(&vec![0; rows * size_of::<Row>()], RenderAssetUsages::default())));
-    let patterns = images.add(super::textures::patterns());
-    let all = [Layer::Terrain, Layer::ClearTerrain, Layer::Boxes, Layer::ClearBoxes, Layer::Sky].map(|layer| {
-        materials.add(Flat {
-            fog: Vec4::ZERO,
-            patterns: patterns.clone(),
-            rows: buffers[usize::from(layer == Layer::ClearBoxes)].clone(),
-            layer,
-        })
+    let buffers = BUFFERS.map(|(_, rows)| {
+        buffers.add(ShaderBuffer::new(&vec![0; rows * size_of::<Row>()], RenderAssetUsages::default()))
     });
-    for (buffer, capacity) in CAPACITY.into_iter().enumerate() {
+    let patterns = images.add(super::textures::patterns());
+    let all = [Layer::Terrain, Layer::ClearTerrain, Layer::Boxes, Layer::ClearBoxes, Layer::Specks, Layer::Sky].map(
+        |layer| {
+            materials.add(Flat {
+                fog: Vec4::ZERO,
+                patterns: patterns.clone(),
+                rows: buffers[BUFFERS.iter().position(|(own, _)| *own == layer).unwrap_or(0)].clone(),
+                layer,
+            })
+        },
+    );
+    for (buffer, (layer, capacity)) in BUFFERS.into_iter().enumerate() {
         for first in (0..capacity).step_by(BATCH) {
-            let material = MeshMaterial3d(all[Layer::Boxes as usize + buffer].clone());
+            let material = MeshMaterial3d(all[layer as usize].clone());
             commands.spawn((
                 Batch { buffer, first },
-                Mesh3d(meshes.add(batch_mesh(first))),
+                Mesh3d(meshes.add(if layer == Layer::Specks { speck_mesh(first) } else { batch_mesh(first) })),
                 material,
                 NoFrustumCulling,
             ));
@@ -86,21 +102,34 @@ pub fn spawn(
     commands.insert_resource(Materials { all, buffers });
 }
 
+fn lists(sketch: &Sketch) -> [&[Row]; 3] {
+    [&sketch.solid, &sketch.see_through, &sketch.specks]
+}
+
+/// Sends only the batches in use. Changing the assets would copy every buffer whole, three times.
+pub fn upload(
+    picture: Extract<Res<Picture>>,
+    own: Extract<Res<Materials>>,
+    buffers: Res<RenderAssets<GpuShaderBuffer>>,
+    queue: Res<RenderQueue>,
+    mut bytes: Local<Vec<u8>>,
+) {
+    for (rows, handle, (_, capacity)) in itertools::izip!(lists(&picture.sketch), &own.buffers, BUFFERS) {
+        let (rows, Some(on_adapter)) = (&rows[..rows.len().min(capacity)], buffers.get(handle)) else { continue };
+        bytes.clear();
+        bytes.extend(rows.as_flattened().as_flattened().iter().flat_map(|word| word.to_le_bytes()));
+        bytes.resize(rows.len().next_multiple_of(BATCH) * size_of::<Row>(), 0);
+        queue.write_buffer(&on_adapter.buffer, 0, &bytes);
+    }
+}
+
 pub fn update(
     picture: Res<Picture>,
     own: Res<Materials>,
-    mut buffers: ResMut<Assets<ShaderBuffer>>,
     mut materials: ResMut<Assets<Flat>>,
     mut batches: Query<(&Batch, &mut Visibility)>,
 ) {
-    let lists = [&picture.sketch.solid, &picture.sketch.see_through];
-    for ((rows, handle), capacity) in lists.into_iter().zip(&own.buffers).zip(CAPACITY) {
-        let Some(mut buffer) = buffers.get_mut(handle) else { continue };
-        let bytes = buffer.data.get_or_insert_default();
-        bytes.clear();
-        bytes.extend(rows.iter().take(capacity).flatten().flatten().flat_map(|word| word.to_le_bytes()));
-        bytes.resize(capacity * size_of::<Row>(), 0);
-    }
+    let lists = lists(&picture.sketch);
     for (batch, mut visibility) in &mut batches {
         visibility.set_if_neq(if batch.first < lists[batch.buffer].len() {
             Visibility::Inherited

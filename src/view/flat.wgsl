@@ -16,6 +16,12 @@ fn haze(position: vec3<f32>) -> f32 {
     return clamp((distance(position, view.world_position) - fog.x) * fog.y, 0.0, 0.85);
 }
 
+fn lit(packed: u32, light: f32, position: vec3<f32>) -> vec4<f32> {
+    let colour = unpack4x8unorm(packed);
+    let linear = colour.rgb * colour.rgb * (0.8 + 0.2 * colour.rgb);
+    return vec4(mix(linear * light, HORIZON, haze(position)), colour.a);
+}
+
 #ifdef TERRAIN
 
 struct Varyings {
@@ -63,9 +69,31 @@ fn vertex(@location(0) id: vec3<f32>) -> Varyings {
     let edge = select(select(c * near.z, b * near.y, id.z == 1.0), a * near.x, id.z == 0.0);
     let normal = edge * inverseSqrt(dot(edge, edge) + 1e-20);
     let light = 0.62 + 0.30 * normal.y + 0.09 * normal.y * normal.y + 0.13 * normal.z - 0.08 * normal.x;
-    let colour = unpack4x8unorm(rows[row].w);
-    let linear = colour.rgb * colour.rgb * (0.8 + 0.2 * colour.rgb);
-    return Varyings(view.clip_from_world * vec4(position, 1.0), vec4(mix(linear * light, HORIZON, haze(centre)), colour.a));
+    return Varyings(view.clip_from_world * vec4(position, 1.0), lit(rows[row].w, light, centre));
+}
+
+@fragment
+fn fragment(in: Varyings) -> @location(0) vec4<f32> {
+    return in.colour;
+}
+
+#else ifdef SPECKS
+
+struct Varyings {
+    @builtin(position) clip: vec4<f32>,
+    @location(0) colour: vec4<f32>,
+}
+
+// A patch that faces the eye, as large as its box looks and lighter at the top. `id` is the row, and the corner's sides.
+@vertex
+fn vertex(@location(0) id: vec3<f32>) -> Varyings {
+    let row = u32(id.x) * 4u;
+    let centre = bitcast<vec3<f32>>(rows[row].xyz);
+    let half = bitcast<vec3<f32>>(rows[row + 1u].xyz);
+    let right = view.world_from_view[0].xyz;
+    let up = view.world_from_view[1].xyz;
+    let position = centre + right * dot(abs(right), half) * id.y + up * dot(abs(up), half) * id.z * 0.9;
+    return Varyings(view.clip_from_world * vec4(position, 1.0), lit(rows[row].w, 0.75 + 0.3 * id.z, centre));
 }
 
 @fragment

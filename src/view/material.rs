@@ -23,6 +23,7 @@ pub enum Layer {
     ClearTerrain,
     Boxes,
     ClearBoxes,
+    Specks,
     Sky,
 }
 
@@ -56,7 +57,7 @@ impl Material for Flat {
 
     fn alpha_mode(&self) -> AlphaMode {
         match self.layer {
-            Layer::Terrain | Layer::Boxes => AlphaMode::Opaque,
+            Layer::Terrain | Layer::Boxes | Layer::Specks => AlphaMode::Opaque,
             Layer::ClearTerrain | Layer::ClearBoxes => AlphaMode::Blend,
             // This phase follows the opaque one, so only uncovered pixels are shaded.
             Layer::Sky => AlphaMode::Mask(0.5),
@@ -85,6 +86,7 @@ impl Material for Flat {
         let (name, attributes) = match key.bind_group_data {
             Layer::Terrain | Layer::ClearTerrain => ("TERRAIN", 3),
             Layer::Boxes | Layer::ClearBoxes => ("BOXES", 1),
+            Layer::Specks => ("SPECKS", 1),
             Layer::Sky => ("SKY", 1),
         };
         descriptor.vertex.buffers = vec![layout.0.get_layout(&all[..attributes])?];

@@ -35,6 +35,7 @@ pub struct Picture {
 
 pub fn plugin(app: &mut App) {
     app.init_resource::<Picture>().add_plugins(material::plugin);
+    app.sub_app_mut(bevy::render::RenderApp).add_systems(ExtractSchedule, boxes::upload);
     let systems = (terrain::update, boxes::update, draw_lines).chain();
     app.add_systems(Startup, (boxes::spawn, style_lines, skip_light_clusters));
     app.add_systems(

@@ -39,6 +39,12 @@ impl Colour {
 /// A box as the shader reads it: its centre and colour, then three half edges.
 pub type Row = [[u32; 4]; 4];
 
+#[inline]
+fn row(centre: Vec3, [a, b, c]: [Vec3; 3], colour: Colour) -> Row {
+    let part = |vector: Vec3, last: u32| [vector.x.to_bits(), vector.y.to_bits(), vector.z.to_bits(), last];
+    [part(centre, u32::from_le_bytes(colour.0)), part(a, 0), part(b, 0), part(c, 0)]
+}
+
 #[derive(Clone, Debug)]
 pub struct Label {
     pub position: DVec3,
@@ -52,6 +58,8 @@ pub struct Sketch {
     pub eye: DVec3,
     pub solid: Vec<Row>,
     pub see_through: Vec<Row>,
+    /// Solid boxes so far away that each is drawn as one flat patch.
+    pub specks: Vec<Row>,
     pub lines: Vec<(Vec3, Vec3, Colour)>,
     pub labels: Vec<Label>,
     /// Past a cap, only every nth body is drawn.
@@ -63,20 +71,25 @@ impl Sketch {
         (self.camera, self.eye, self.every_nth) = (camera, super::camera::eye(&camera), 1);
         self.solid.clear();
         self.see_through.clear();
+        self.specks.clear();
         self.lines.clear();
         self.labels.clear();
     }
 
     #[inline]
     pub fn cuboid(&mut self, centre: Vec3, halves: [Vec3; 3], colour: Colour) {
-        let row = |vector: Vec3, last: u32| [vector.x.to_bits(), vector.y.to_bits(), vector.z.to_bits(), last];
         let rows = if colour.0[3] == 255 { &mut self.solid } else { &mut self.see_through };
-        rows.push([row(centre, u32::from_le_bytes(colour.0)), row(halves[0], 0), row(halves[1], 0), row(halves[2], 0)]);
+        rows.push(row(centre, halves, colour));
     }
 
     #[inline]
     pub fn block(&mut self, bounds: Aabb, colour: Colour) {
         self.cuboid(bounds.centre().as_vec3(), Vec3::AXES.map(|axis| axis * bounds.size().as_vec3() / 2.0), colour);
+    }
+
+    #[inline]
+    pub fn speck(&mut self, bounds: Aabb, colour: Colour) {
+        self.specks.push(row(bounds.centre().as_vec3(), [bounds.size().as_vec3() / 2.0; 3], colour));
     }
 
     /// A cube that looks about `pixels` wide from any distance.
