@@ -37,8 +37,8 @@ pub struct Chunk {
     solid: Bits,
     /// Those of them that are not whole cubes.
     partial: Bits,
-    /// Those with a slipperiness of their own.
-    slippery: Bits,
+    /// The cells with fluid, or a slipperiness of their own.
+    unusual: Bits,
     ids: [BlockId; 4096],
 }
 
@@ -50,7 +50,7 @@ impl Chunk {
                 revision: 0,
                 solid: Bits::NONE,
                 partial: Bits::NONE,
-                slippery: Bits::NONE,
+                unusual: Bits::NONE,
                 ids: [AIR; 4096],
             })
         });
@@ -74,7 +74,7 @@ impl Chunk {
                 self.ids[start + from.x as usize..=start + to.x as usize].fill(id);
                 self.solid.set(y, z, columns, flags.any(Flags::SOLID));
                 self.partial.set(y, z, columns, flags.any(Flags::SOLID) && !flags.any(Flags::FULL_CUBE));
-                self.slippery.set(y, z, columns, block.slipperiness != Block::SLIPPERINESS);
+                self.unusual.set(y, z, columns, flags.any(Flags::FLUID) || block.slipperiness != Block::SLIPPERINESS);
             }
         }
     }
@@ -93,7 +93,7 @@ impl Chunk {
         (row(0) | row(1) | row(2) | self.solid.rows(from.y, to.z)) & rows_mask(from.x, to.x, to.y - from.y + 1) == 0
     }
 
-    /// This chunk's solid, partial and slippery cells in the vicinity that starts at `corner`, which may be outside it.
+    /// This chunk's solid, partial and unusual cells in the vicinity that starts at `corner`, which may be outside it.
     #[inline(always)]
     pub fn bits_from(&self, corner: IVec3) -> [Cells; 3] {
         let (from, to) = (corner.max(IVec3::ZERO), (corner + 3).min(IVec3::splat(15)));
@@ -104,7 +104,7 @@ impl Chunk {
         for z in (from.z..to.z + 1).rev() {
             bits[0] = bits[0] << 16 | pack(self.solid.rows(from.y, z));
             bits[1] = bits[1] << 16 | pack(self.partial.rows(from.y, z));
-            bits[2] = bits[2] << 16 | pack(self.slippery.rows(from.y, z));
+            bits[2] = bits[2] << 16 | pack(self.unusual.rows(from.y, z));
         }
         let place = skipped.z << 4 | skipped.y << 2 | skipped.x;
         [bits[0] << place, bits[1] << place, bits[2] << place]

@@ -81,8 +81,8 @@ pub struct Vicinity {
     pub solid: Cells,
     /// Those of them that are not known to hold one whole cube and nothing else.
     pub partial: Cells,
-    /// Those that are not known to have the usual slipperiness.
-    slippery: Cells,
+    /// With fluid, or a slipperiness of their own.
+    pub unusual: Cells,
     /// Whether a box that reaches outside its own cell is near.
     pub crowded: bool,
 }
@@ -107,7 +107,7 @@ impl Vicinity {
     #[inline(always)]
     pub fn is_ordinary(&self, arena: &Arena, at: IVec3) -> bool {
         let (x, y, z) = (at.x - self.corner.x, at.y - self.corner.y, at.z - self.corner.z);
-        (x | y | z) >> 2 == 0 && self.slippery >> (z << 4 | y << 2 | x) & 1 == 0 && self.is_of(arena)
+        (x | y | z) >> 2 == 0 && self.unusual >> (z << 4 | y << 2 | x) & 1 == 0 && self.is_of(arena)
     }
 
     /// The first of `cells`.
@@ -126,14 +126,15 @@ impl Vicinity {
         }
         let corner = cell(region.centre() + heading.with_y(0.0) * 5.0 - 1.5).min(low).max(high - 3);
         let crowded = arena.has_oversized(corner - 1, corner + 4);
-        let [solid, partial, slippery] = if crowded { [Cells::MAX; 3] } else { arena.bits_from(corner) };
+        let [solid, partial, unusual] = arena.bits_from(corner);
+        let (solid, partial) = if crowded { (Cells::MAX, Cells::MAX) } else { (solid, partial) };
         *self = Self {
             fixer: FIXER - corner.as_dvec3(),
             corner,
             revision: arena.revision,
             solid,
             partial,
-            slippery,
+            unusual,
             crowded,
         };
         true
@@ -141,7 +142,7 @@ impl Vicinity {
 }
 
 impl Arena {
-    /// The solid, partial and slippery cells of the vicinity that starts at `corner`.
+    /// The solid, partial and unusual cells of the vicinity that starts at `corner`.
     #[inline(always)]
     fn bits_from(&self, corner: IVec3) -> [Cells; 3] {
         let (first, last, mut bits) = (chunk_of(corner), chunk_of(corner + 3), [0; 3]);
@@ -149,8 +150,8 @@ impl Arena {
             for y in first.y..last.y + 1 {
                 for x in first.x..last.x + 1 {
                     let Some(chunk) = self.chunk(ivec3(x, y, z)) else { continue };
-                    let [solid, partial, slippery] = chunk.bits_from(corner - Self::chunk_corner(ivec3(x, y, z)));
-                    bits = [bits[0] | solid, bits[1] | partial, bits[2] | slippery];
+                    let [solid, partial, unusual] = chunk.bits_from(corner - Self::chunk_corner(ivec3(x, y, z)));
+                    bits = [bits[0] | solid, bits[1] | partial, bits[2] | unusual];
                 }
             }
         }

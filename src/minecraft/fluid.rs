@@ -4,26 +4,6 @@ use super::rules::Rules;
 use crate::arena::{Arena, Fluid};
 use crate::math::{Aabb, DVec3, IVec3, cell, dvec3, ivec3, last_cell, narrow};
 
-/// How deep `bounds` is in `fluid`, if at all. The current is added to `velocity`.
-#[inline(always)]
-pub fn scan(
-    arena: &Arena,
-    rules: &Rules,
-    bounds: &Aabb,
-    fluid: Fluid,
-    player: bool,
-    velocity: &mut DVec3,
-) -> Option<f64> {
-    if !arena.may_hold(fluid.flag(), bounds) {
-        return None;
-    }
-    // Through a copy, so that the caller's can stay in registers.
-    let mut pushed = *velocity;
-    let depth = scan_cells(arena, rules, bounds, fluid, player, &mut pushed);
-    *velocity = pushed;
-    depth
-}
-
 fn scan_cells(
     arena: &Arena,
     rules: &Rules,
@@ -82,22 +62,40 @@ pub struct Immersion {
     pub lava_depth: f64,
 }
 
-impl Immersion {
-    #[inline(always)]
-    pub fn scan_water(&mut self, arena: &Arena, rules: &Rules, bounds: &Aabb, player: bool, velocity: &mut DVec3) {
-        let depth = scan(arena, rules, bounds, Fluid::Water, player, velocity);
-        (self.in_water, self.water_depth) = (depth.is_some(), depth.unwrap_or(0.0));
-    }
+/// A box that fluids are looked for in.
+pub struct Bather<'a> {
+    pub arena: &'a Arena,
+    pub rules: &'a Rules,
+    pub bounds: &'a Aabb,
+    pub player: bool,
+    pub known_dry: bool,
+}
 
-    /// Water, then lava.
+impl Bather<'_> {
+    /// How deep the box is in `fluid`, if at all. The current is added to `velocity`.
     #[inline(always)]
-    pub fn scan(&mut self, arena: &Arena, rules: &Rules, bounds: &Aabb, player: bool, velocity: &mut DVec3) {
-        self.scan_water(arena, rules, bounds, player, velocity);
-        let skipped = self.in_water && !rules.lava_by_scan;
-        self.lava_depth =
-            if skipped { 0.0 } else { scan(arena, rules, bounds, Fluid::Lava, player, velocity).unwrap_or(0.0) };
-        if rules.lava_by_scan {
-            self.in_lava = self.lava_depth > 0.0;
+    fn depth(&self, fluid: Fluid, velocity: &mut DVec3) -> Option<f64> {
+        if self.known_dry || !self.arena.may_hold(fluid.flag(), self.bounds) {
+            return None;
+        }
+        // Through a copy, so that the caller's can stay in registers.
+        let mut pushed = *velocity;
+        let depth = scan_cells(self.arena, self.rules, self.bounds, fluid, self.player, &mut pushed);
+        *velocity = pushed;
+        depth
+    }
+}
+
+impl Immersion {
+    /// Water, then lava if it is wanted.
+    #[inline(always)]
+    pub fn scan(&mut self, bather: &Bather, lava_too: bool, velocity: &mut DVec3) {
+        let depth = bather.depth(Fluid::Water, velocity);
+        (self.in_water, self.water_depth) = (depth.is_some(), depth.unwrap_or(0.0));
+        if lava_too {
+            let skipped = self.in_water && !bather.rules.lava_by_scan;
+            self.lava_depth = if skipped { 0.0 } else { bather.depth(Fluid::Lava, velocity).unwrap_or(0.0) };
+            self.in_lava = if bather.rules.lava_by_scan { self.lava_depth > 0.0 } else { self.in_lava };
         }
     }
 }

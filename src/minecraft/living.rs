@@ -263,8 +263,8 @@ impl Mind {
     /// Returns whether the eyes were under water in the previous tick.
     #[inline(always)]
     fn sense_fluids(&mut self, body: &mut Moving) -> bool {
+        body.sense_fluids(true);
         let state = &mut *body.state;
-        state.immersion.scan(body.arena, self.rules, &state.bounds, body.traits.player, &mut body.velocity);
         if state.immersion.in_water {
             state.fall_distance = 0.0;
         }

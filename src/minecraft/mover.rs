@@ -1,6 +1,6 @@
 //! The game's `move`, which mobs, TNT and items share.
 
-use super::fluid::Immersion;
+use super::fluid::{Bather, Immersion};
 use super::rules::Rules;
 use super::solids::{EPSILON, gather};
 use super::{collide, nearby};
@@ -213,19 +213,24 @@ impl<'a> Moving<'a> {
         best
     }
 
+    /// Finds the water that the box is in, and perhaps the lava, and takes on their currents.
+    #[inline(always)]
+    pub fn sense_fluids(&mut self, lava_too: bool) {
+        let (arena, Mover { bounds, vicinity, immersion, .. }) = (self.arena, &mut *self.state);
+        let known_dry = !arena.may_have(Flags::FLUID) || nearby::is_dry(arena, vicinity, bounds);
+        let bather = Bather { arena, rules: self.rules, bounds, player: self.traits.player, known_dry };
+        immersion.scan(&bather, lava_too, &mut self.velocity);
+    }
+
     #[inline(always)]
     fn count_fall(&mut self, rise: f64) -> f64 {
-        let (rules, state) = (self.rules, &mut *self.state);
-        if self.traits.living && !state.immersion.in_water {
-            if rules.wide_fluids {
-                state.immersion.scan(self.arena, rules, &state.bounds, self.traits.player, &mut self.velocity);
-            } else {
-                state.immersion.scan_water(self.arena, rules, &state.bounds, self.traits.player, &mut self.velocity);
-            }
-            if state.immersion.in_water {
-                state.fall_distance = 0.0;
+        if self.traits.living && !self.state.immersion.in_water {
+            self.sense_fluids(self.rules.wide_fluids);
+            if self.state.immersion.in_water {
+                self.state.fall_distance = 0.0;
             }
         }
+        let (rules, state) = (self.rules, &mut *self.state);
         if rise < 0.0 {
             if rules.wide_falls {
                 state.fall_distance -= if state.immersion.in_water { 0.0 } else { narrow(rise) };

@@ -147,3 +147,11 @@ pub fn cube_under(arena: &Arena, near: &Vicinity, feet: DVec3) -> Option<IVec3> 
     let is_cube = cells.is_power_of_two() && cells & near.solid & !near.partial != 0 && near.is_of(arena);
     (is_cube && feet.y == f64::from(at.y + 1)).then_some(at)
 }
+
+/// True only if a fluid scan, which shrinks the box by 0.001, would find nothing.
+#[inline(always)]
+pub fn is_dry(arena: &Arena, near: &Vicinity, body: &Aabb) -> bool {
+    let ([x, y, z], margin) = (spans(near, body), fixed(-0.0005));
+    let cells = cells_of([x.grow(margin), y.grow(margin), z.grow(margin)]);
+    cells.is_some_and(|cells| cells & near.unusual == 0) && near.is_of(arena)
+}

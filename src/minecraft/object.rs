@@ -88,7 +88,7 @@ fn make_move(body: &mut Moving) {
 }
 
 fn drift(body: &mut Moving) {
-    body.state.immersion.scan(body.arena, body.rules, &body.state.bounds, false, &mut body.velocity);
+    body.sense_fluids(true);
 }
 
 fn tnt(body: &mut Moving, fuse_out: bool) -> Fate {

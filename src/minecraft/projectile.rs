@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::explosion::Explosion;
-use super::fluid::Immersion;
+use super::fluid::{Bather, Immersion};
 use super::projectile_kind::Row;
 pub use super::projectile_kind::{Family, ProjectileKind};
 use super::rules::Rules;
@@ -245,7 +245,12 @@ impl Projectile {
         self.in_water = false;
         if !ALONE && arena.may_have(Flags::FLUID) {
             let mut immersion = Immersion::default();
-            immersion.scan(arena, self.rules, &self.bounds(position), false, velocity);
+            let bounds = &self.bounds(position);
+            immersion.scan(
+                &Bather { arena, rules: self.rules, bounds, player: false, known_dry: false },
+                true,
+                velocity,
+            );
             self.in_water = immersion.in_water;
         }
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bevy::ecs::prelude::*;
 
 use super::event::Outbox;
-use super::parallel::each;
+use super::parallel::{Work, each};
 use super::view::Viewed;
 use super::{Identity, Roster, Stage};
 use crate::body::{Controls, Position};
@@ -88,7 +88,8 @@ pub fn look_around<Mob: Component>(
         }
         let victim = errand.behavior.shoot.as_ref().and_then(find);
         errand.mark = victim.map(|(body, _)| body.position());
-        let (Some((victim, victim_entity)), Ok(own)) = (victim, bodies.get(entity)) else { continue };
+        let Some((victim, victim_entity)) = victim else { continue };
+        let Ok(own) = bodies.get(entity) else { continue };
         let own = super::view::read(own, stage.step);
         let interval = (errand.behavior.interval.unwrap_or(2.0) * 20.0).round() as u32;
         let (Species::Living { rules, .. }, Some(preset)) = (own.species(), own.species().weapon()) else { continue };
@@ -120,7 +121,7 @@ pub struct Piloted {
 }
 
 pub fn steer<Mob: Component>(stage: Res<Stage>, mut mobs: Query<Piloted, With<Mob>>) {
-    each(&mut mobs, |mut mob| {
+    each(&mut mobs, Work::Light, |mut mob| {
         if mob.pilot.due != u32::MAX {
             follow_script(&mut mob, stage.step);
         }

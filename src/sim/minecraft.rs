@@ -12,7 +12,7 @@ use super::errand::{Pilot, any_busy, look_around, steer};
 use super::event::{Mail, Outbox};
 use super::hits::Crowd;
 use super::neighbours::Sort;
-use super::parallel::{FEW, each, each_piece, pieces};
+use super::parallel::{FEW, Work, each, each_piece, pieces};
 use super::{Event, Happening, Identity, Stage, TickSystems};
 use crate::body::{BodyId, Controls, Hitbox, Position, Previous, StepHeight, Velocity};
 use crate::math::{Aabb, DVec3, dvec3};
@@ -190,7 +190,7 @@ fn move_mobs(stage: Res<Stage>, outbox: Res<Outbox>, mut mobs: Query<(Moving, St
 }
 
 fn move_objects(stage: Res<Stage>, outbox: Res<Outbox>, mut objects: Query<(Moving, &mut Object)>) {
-    each(&mut objects, |((identity, mut position, mut previous, mut velocity), mut object)| {
+    each(&mut objects, Work::Heavy, |((identity, mut position, mut previous, mut velocity), mut object)| {
         Motion::begin(identity, &mut position, &mut previous, &mut velocity).tumble(&stage, &outbox, &mut object);
     });
 }

@@ -102,7 +102,11 @@ impl Neighbours {
 
     /// Records a member's move. A body that is gone gets [`Aabb::NOTHING`].
     pub fn update(&mut self, id: crate::body::BodyId, feet: DVec3, bounds: Aabb) {
-        let Ok(at) = self.members.binary_search_by_key(&id, |member| member.target.id) else { return };
+        // Ids usually count up without a gap.
+        let guess = id.0.wrapping_sub(self.members.first().map_or(0, |first| first.target.id.0)) as usize;
+        let guessed = self.members.get(guess).is_some_and(|member| member.target.id == id).then_some(guess);
+        let search = || self.members.binary_search_by_key(&id, |member| member.target.id).ok();
+        let Some(at) = guessed.or_else(search) else { return };
         (self.members[at].target.feet, self.members[at].target.bounds) = (feet, bounds);
         self.cover(at);
         if self.members[at].column != column(feet) {

@@ -8,7 +8,7 @@ use bevy::ecs::prelude::*;
 use bevy::ecs::query::{ArchetypeFilter, IterQueryData};
 use bevy::tasks::{ComputeTaskPool, TaskPoolBuilder};
 
-/// Below this many bodies, waking the pool costs more than it saves.
+/// The bodies in a piece of work.
 pub const FEW: usize = 2048;
 
 /// Sizes the process's pool, unless it exists. Left to Bevy, two cores would get one compute thread.
@@ -19,15 +19,28 @@ pub fn use_threads(threads: Option<usize>) -> &'static ComputeTaskPool {
     })
 }
 
+/// What one body costs, as the number of bodies from which it pays to wake the pool.
+#[derive(Clone, Copy)]
+pub enum Work {
+    /// Arithmetic.
+    Light = 8 * FEW as isize,
+    /// A search of the arena or the crowd.
+    Heavy = FEW as isize,
+}
+
 #[inline]
 pub fn each<D: IterQueryData, F: ArchetypeFilter>(
     query: &mut Query<D, F>,
+    cost: Work,
     work: impl for<'w, 's> Fn(D::Item<'w, 's>) + Send + Sync + Clone,
 ) {
-    if query.iter_mut().size_hint().1 < Some(FEW) {
+    if query.iter_mut().size_hint().1 < Some(cost as usize) {
         query.iter_mut().for_each(work);
     } else {
-        query.par_iter_mut().batching_strategy(BatchingStrategy::new().batches_per_thread(16)).for_each(work);
+        query
+            .par_iter_mut()
+            .batching_strategy(BatchingStrategy::new().min_batch_size(cost as usize / 2).batches_per_thread(16))
+            .for_each(work);
     }
 }
 

@@ -8,7 +8,7 @@ use super::errand::{Pilot, any_busy, look_around, steer};
 use super::event::Outbox;
 use super::hits::{Blow, Crowd};
 use super::neighbours::{Neighbour, Neighbours, Sort};
-use super::parallel::each;
+use super::parallel::{Work, each};
 use super::{Happening, Identity, Stage, TickSystems};
 use crate::body::{Controls, DragFactors, GravityFactor, Hitbox, Position, Previous, StepHeight, Velocity};
 use crate::math::{Aabb, DVec3};
@@ -118,7 +118,7 @@ fn repulse(
     if neighbours.len() < 2 {
         return;
     }
-    each(&mut moved, |(identity, own, mut velocity)| {
+    each(&mut moved, Work::Heavy, |(identity, own, mut velocity)| {
         if own.creature.entity.repulsion == Some(Repulsion::Movable) {
             let agent = |seen: &SeenItem| Agent { position: seen.position.0, size: seen.creature.entity.selection_box };
             let near = neighbours.in_order(&reach(&own), |near| near.target.id != identity.id);
@@ -142,7 +142,7 @@ struct Beginning {
 }
 
 fn begin<C: Cadence>(mut mobs: Query<Beginning, With<C>>) {
-    each(&mut mobs, |mut mob| {
+    each(&mut mobs, Work::Light, |mut mob| {
         let SeenItem { position, creature, contacts, controls } = mob.seen;
         mob.previous.0 = position.0;
         mob.footing.earlier_rise = std::mem::replace(&mut mob.footing.rise, mob.velocity.0.y);
@@ -163,7 +163,7 @@ type Run<M> = (&'static mut M, &'static mut Effect<M>, &'static mut Velocity);
 /// The system of one module.
 fn run<M: Module, C: Cadence>(stage: Res<Stage>, mut mobs: Query<(Run<M>, Seen, Factors), With<C>>) {
     let (terrain, world) = (Terrain(&stage.arena), &stage.config);
-    each(&mut mobs, |((mut module, mut effect, mut velocity), seen, (input, gravity, drag))| {
+    each(&mut mobs, Work::Light, |((mut module, mut effect, mut velocity), seen, (input, gravity, drag))| {
         let SeenItem { position, creature, contacts, controls } = seen;
         let context = Context {
             terrain,
@@ -200,7 +200,7 @@ struct Travelling {
 }
 
 fn travel<C: Cadence>(stage: Res<Stage>, outbox: Res<Outbox>, mut mobs: Query<Travelling, With<C>>) {
-    each(&mut mobs, |mut mob| {
+    each(&mut mobs, Work::Heavy, |mut mob| {
         let mut walker = Walker {
             sweeper: Sweeper::new(Terrain(&stage.arena), *mob.hitbox, 1.0),
             clock: C::CLOCK,
@@ -231,7 +231,7 @@ type Drifting =
     (&'static Identity, &'static mut Passive, &'static mut Position, &'static mut Previous, &'static mut Velocity);
 
 fn move_passives(stage: Res<Stage>, outbox: Res<Outbox>, mut passives: Query<Drifting>) {
-    each(&mut passives, |(identity, mut passive, mut position, mut previous, mut velocity)| {
+    each(&mut passives, Work::Heavy, |(identity, mut passive, mut position, mut previous, mut velocity)| {
         previous.0 = position.0;
         if passive.tick(Terrain(&stage.arena), &stage.config, &mut position.0, &mut velocity.0) {
             outbox.report(identity.id, position.0 - ORIGIN, Happening::HitBlock(None));
