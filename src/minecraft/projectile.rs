@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::explosion::Explosion;
 use super::fluid::{Bather, Immersion};
+use super::life::Life;
 use super::projectile_kind::Row;
 pub use super::projectile_kind::{Family, ProjectileKind};
 use super::rules::Rules;
@@ -61,42 +62,6 @@ pub struct Projectile {
     spent: bool,
     /// An older fireball's constant thrust. Boxed, because a million arrows have none.
     fixed_thrust: Option<Box<DVec3>>,
-}
-
-/// The ticks that an arrow has spent in a block. It stands apart so that waiting touches two bytes.
-#[derive(Component, Clone, Copy, Debug, Default)]
-pub struct Life(u16);
-
-impl Life {
-    const LAST: u16 = 1199;
-
-    /// Counts a tick in which a long-stuck arrow only waits, and says whether this is one.
-    #[inline(always)]
-    pub fn rests(&mut self) -> bool {
-        let rests = (1..Self::LAST).contains(&self.0);
-        self.0 += u16::from(rests);
-        rests
-    }
-
-    /// Runs a tick of a projectile in any phase. `fly` is for one that flies.
-    #[inline(always)]
-    pub fn tick(
-        &mut self,
-        projectile: &mut Projectile,
-        fly: impl FnOnce(&mut Projectile) -> Option<Impact>,
-    ) -> Option<Impact> {
-        if projectile.phase == Phase::Stuck {
-            projectile.phase = if self.0 >= Self::LAST { Phase::Removed } else { Phase::Stuck };
-            self.0 += 1;
-            return None;
-        }
-        let impact = fly(projectile);
-        // One that starts inside a block counts that tick.
-        if projectile.phase == Phase::Stuck && impact.is_none() {
-            self.0 = 1;
-        }
-        impact
-    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -369,7 +334,7 @@ impl Projectile {
         random: impl FnOnce() -> Stream,
     ) {
         if self.phase == Phase::Stuck && is_free(arena, &Aabb::between(position, position).grow(0.06)) {
-            (self.phase, *life) = (Phase::Flying, Life(0));
+            (self.phase, *life) = (Phase::Flying, Life::default());
             let mut random = random();
             *velocity *= dvec3(random.uniform(), random.uniform(), random.uniform()) * 0.2;
         }

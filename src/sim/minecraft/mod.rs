@@ -1,0 +1,150 @@
+//! Minecraft's 20 Hz schedule.
+//!
+//! The game ticks its entities one after another. While none can affect another, the order cannot
+//! matter and they run in parallel; otherwise they run in spawn order.
+
+mod in_turn;
+mod motion;
+
+use bevy::ecs::change_detection::ContiguousMut;
+use bevy::ecs::prelude::*;
+use bevy::ecs::schedule::ScheduleLabel;
+use in_turn::tick_in_turn;
+use itertools::izip;
+use motion::{Motion, Steered, report_flight};
+
+use super::errand::{any_busy, look_around, steer};
+use super::event::Outbox;
+use super::parallel::{FEW, Work, each, each_piece, pieces};
+use super::{Identity, Stage, TickSystems};
+use crate::body::{Hitbox, Position, Previous, Velocity};
+use crate::minecraft::life::Life;
+use crate::minecraft::living::Living;
+use crate::minecraft::object::{Object, ObjectKind};
+use crate::minecraft::projectile::{Phase, Projectile, ProjectileKind};
+use crate::minecraft::target::NO_TARGETS;
+use crate::vintage_story::controlled::Creature;
+
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+struct MinecraftTick;
+
+pub fn schedule() -> Schedule {
+    let mut schedule = super::schedule(MinecraftTick);
+    schedule.add_systems((
+        plan.in_set(TickSystems::Begin),
+        (look_around::<Living>, steer::<Living>).chain().run_if(any_busy::<Living>).in_set(TickSystems::Control),
+        (move_mobs, move_objects, fly_projectiles)
+            .chain()
+            .run_if(|plan: Res<Plan>| !plan.in_turn)
+            .in_set(TickSystems::Move),
+        tick_in_turn.run_if(|plan: Res<Plan>| plan.in_turn).in_set(TickSystems::Interact),
+    ));
+    schedule
+}
+
+#[derive(Resource, Default)]
+pub struct Plan {
+    in_turn: bool,
+    may_explode: bool,
+    /// Whether a fireball, a wind charge or a pearl with an owner has ever been spawned. Looking costs a pass.
+    pub has_had_special_projectiles: bool,
+}
+
+/// Whether a projectile's hit on a block can move another body.
+pub fn is_special(projectile: &Projectile) -> bool {
+    projectile.kind.explodes() || (projectile.kind == ProjectileKind::EnderPearl && projectile.shooter.is_some())
+}
+
+fn plan(
+    stage: Res<Stage>,
+    mut plan: ResMut<Plan>,
+    mobs: Query<(), With<Living>>,
+    creatures: Query<(), With<Creature>>,
+    objects: Query<(&Identity, &Object)>,
+    projectiles: Query<&Projectile>,
+) {
+    let fuse_out = objects
+        .iter()
+        .any(|(identity, object)| object.kind == ObjectKind::Tnt && identity.age(stage.step) >= object.fuse);
+    let special = plan.has_had_special_projectiles && projectiles.iter().any(is_special);
+    let has_targets =
+        || !mobs.is_empty() || !creatures.is_empty() || objects.iter().any(|(_, object)| object.kind.is_block());
+    let may_hit = || has_targets() && projectiles.iter().any(|projectile| projectile.phase == Phase::Flying);
+    plan.may_explode = fuse_out || (special && projectiles.iter().any(|projectile| projectile.kind.explodes()));
+    plan.in_turn = fuse_out || special || (stage.entity_collisions && (mobs.iter().len() > 1 || may_hit()));
+}
+
+type Moving = (&'static Identity, &'static mut Position, &'static mut Previous, &'static mut Velocity);
+type MotionColumns<'w> =
+    (&'w [Identity], ContiguousMut<'w, Position>, ContiguousMut<'w, Previous>, ContiguousMut<'w, Velocity>);
+
+/// Some rows of a table's [`Moving`] columns. A row of a query costs more to fetch than a short tick does to run.
+struct Motions<'w>(&'w [Identity], &'w mut [Position], &'w mut [Previous], &'w mut [Velocity]);
+
+impl<'w> Motions<'w> {
+    fn pieces((identities, positions, previous, velocities): MotionColumns<'w>) -> impl Iterator<Item = Self> {
+        izip!(identities.chunks(FEW), pieces(positions), pieces(previous), pieces(velocities))
+            .map(|(identities, positions, previous, velocities)| Self(identities, positions, previous, velocities))
+    }
+
+    #[inline(always)]
+    fn begin(&mut self, row: usize) -> Motion<'_> {
+        Motion::begin(&self.0[row], &mut self.1[row], &mut self.2[row], &mut self.3[row])
+    }
+}
+
+fn move_mobs(stage: Res<Stage>, outbox: Res<Outbox>, mut mobs: Query<(Moving, Steered, &mut Living, &mut Hitbox)>) {
+    let (stage, outbox) = (&*stage, &*outbox);
+    let tables = mobs.contiguous_iter_mut().expect("bodies are stored in tables");
+    let rows = tables.flat_map(|(motions, (controls, steps, pilots), livings, hitboxes)| {
+        let steering = izip!(controls.chunks(FEW), steps.chunks(FEW), pieces(pilots));
+        izip!(Motions::pieces(motions), steering, pieces(livings), pieces(hitboxes))
+    });
+    each_piece(rows.collect(), |(mut motions, (controls, steps, pilots), livings, hitboxes)| {
+        for (row, (controls, step, pilot, living, hitbox)) in
+            izip!(controls, steps, pilots, livings, hitboxes).enumerate()
+        {
+            let mut body = motions.begin(row);
+            body.walk(stage, outbox, living, (controls, step, pilot));
+            living.settle(&stage.arena, controls, *body.position, body.velocity);
+            *hitbox = living.mind.hitbox();
+        }
+    });
+}
+
+fn move_objects(stage: Res<Stage>, outbox: Res<Outbox>, mut objects: Query<(Moving, &mut Object)>) {
+    each(&mut objects, Work::Heavy, |((identity, mut position, mut previous, mut velocity), mut object)| {
+        Motion::begin(identity, &mut position, &mut previous, &mut velocity).tumble(&stage, &outbox, &mut object);
+    });
+}
+
+fn fly_projectiles(
+    stage: Res<Stage>,
+    outbox: Res<Outbox>,
+    mut projectiles: Query<(Moving, &mut Projectile, &mut Life)>,
+) {
+    let (stage, outbox) = (&*stage, &*outbox);
+    let tables = projectiles.contiguous_iter_mut().expect("bodies are stored in tables");
+    let rows = tables
+        .flat_map(|(motions, projectiles, lives)| izip!(Motions::pieces(motions), pieces(projectiles), pieces(lives)));
+    each_piece(rows.collect(), |(mut motions, projectiles, lives)| {
+        let mut ended = Vec::new();
+        for (run, lives) in lives.chunks_mut(64).enumerate() {
+            let mut left = Life::pass_rests(lives);
+            while left != 0 {
+                let place = left.trailing_zeros() as usize;
+                let row = run * 64 + place;
+                left &= left - 1;
+                let impact = motions.begin(row).fly(stage, (&mut projectiles[row], &mut lives[place]), NO_TARGETS);
+                if impact.is_some() || projectiles[row].phase == Phase::Removed {
+                    ended.push((row, impact));
+                }
+            }
+        }
+        // Afterwards, so that the waits for ids that are in no cache overlap.
+        let mail = &mut outbox.open();
+        for (row, impact) in &ended {
+            report_flight(stage, mail, motions.0[*row].id, projectiles[*row].phase, impact.as_ref());
+        }
+    });
+}
