@@ -2,7 +2,7 @@
 //! instead, so this misses by about half a block.
 
 use super::aim::{Aimer, Goal, Solution, Trajectory};
-use super::shot::{OPEN_AIR, Shot};
+use super::shot::{MAX_TICKS, OPEN_AIR, Shot};
 use super::{bisect, summit};
 use crate::error::{Error, Result};
 use crate::math::{DVec3, horizontal_squared, rounded, yaw_of};
@@ -54,8 +54,15 @@ impl Curve {
         self.time_at(range).map(|time| self.at(time)[1])
     }
 
-    /// The pitches, low then high, at which y(`range`) is `y`.
+    /// The pitches, low then high, at which y(`range`) is `y`. With no gravity they are the same.
     pub fn pitches(&self, range: f64, y: f64) -> Option<[f64; 2]> {
+        if self.gravity == 0.0 {
+            let pitch = libm::atan2(self.height - y, range).to_degrees();
+            return Self { pitch, ..*self }.time_at(range).map(|_| [pitch; 2]);
+        } else if self.gravity < 0.0 {
+            let mirrored = Self { gravity: -self.gravity, height: -self.height, ..*self };
+            return mirrored.pitches(range, -y).map(|pitches| pitches.map(|pitch| -pitch));
+        }
         // Beyond this pitch, drag stops the shot short of the range.
         let limit = libm::acos(self.drag * range / self.speed).to_degrees();
         let above = |pitch| Self { pitch, ..*self }.height_at(range).map_or(f64::MIN, |height| height - y);
@@ -87,8 +94,9 @@ pub fn aim(aimer: &Aimer, curve: &Curve, target: DVec3) -> [Option<Solution>; 2]
     let range = horizontal_squared(target - aimer.shot.fire(yaw, 0.0).0).sqrt().max(1e-9);
     let pitches = curve.pitches(range, target.y);
     Trajectory::BOTH.map(|arc| {
-        let pitch = pitches?[arc as usize];
-        let (time, goal) = (Curve { pitch, ..*curve }.time_at(range)?, Goal { position: target, drift: DVec3::ZERO });
+        let pitch = pitches.filter(|_| arc == Trajectory::Low || curve.gravity != 0.0)?[arc as usize];
+        let time = Curve { pitch, ..*curve }.time_at(range).filter(|time| *time < f64::from(MAX_TICKS))?;
+        let goal = Goal { position: target, drift: DVec3::ZERO };
         // The real flight can be several ticks early or late.
         let flown = [-3.0, 0.0, 3.0].map(|shift| {
             aimer.try_out(arc, (rounded(yaw, 4), rounded(pitch, 4), (time + shift).max(0.0)), &goal, &OPEN_AIR)

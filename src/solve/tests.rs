@@ -3,7 +3,7 @@ use super::flight::{Flight, Ground};
 use super::shot::Shot;
 use crate::math::{DVec3, Stream, dvec3, facing};
 use crate::minecraft::rules::Version;
-use crate::scenario::Game;
+use crate::scenario::{Game, Scenario};
 use crate::sim::tests::pick;
 
 #[test]
@@ -47,4 +47,22 @@ fn the_longest_range_is_the_edge_of_reach() {
     let aimer = Aimer::new(Shot::new("minecraft", "bow", DVec3::ZERO).unwrap()).unwrap();
     let range = aimer.longest_range(3.0).unwrap();
     assert_eq!([-1e-4, 1e-4].map(|more| aimer.aim(dvec3(range + more, 3.0, 0.0), DVec3::ZERO).len()), [2, 0]);
+}
+
+#[test]
+fn a_bow_that_is_drawn_less_falls_shorter() {
+    let bow = Shot::new("minecraft", "bow", DVec3::ZERO).unwrap();
+    let range = |shot: Shot| Aimer::new(shot).unwrap().longest_range(0.0).unwrap();
+    assert_eq!(bow.drawn_for(10).unwrap().launcher.speed(), 1.25);
+    assert!(range(bow.drawn_for(10).unwrap()) < range(bow.clone()) / 3.0);
+    assert!(bow.drawn_for(2).is_err());
+}
+
+#[test]
+fn an_aimer_within_a_scenario_names_the_block_in_the_way() {
+    let wall = "{ format: 1, arena: { fill: [{ from: [10, 0, -3], to: [10, 6, 3], block: 'bricks' }] } }";
+    let aimer = Aimer::new(Shot::new("minecraft", "bow", DVec3::ZERO).unwrap()).unwrap();
+    let arcs = aimer.within(&Scenario::parse(wall).unwrap()).aim(dvec3(24.0, 1.0, 0.0), DVec3::ZERO);
+    let blocks: Vec<_> = arcs.iter().map(|arc| arc.blocked_by.as_ref().map(|found| found.block.as_str())).collect();
+    assert_eq!(blocks, [Some("bricks"), None]);
 }
