@@ -5,7 +5,7 @@ mod nbt;
 #[cfg(test)]
 pub mod tests;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use serde::Serialize;
@@ -16,7 +16,9 @@ use crate::files;
 use crate::math::{Aabb, IVec3};
 
 /// Cells in a build's box: 512 × 512 × 512.
-pub const MAX_VOLUME: i64 = 1 << 27;
+const MAX_VOLUME: i64 = 1 << 27;
+/// Chunks with a block in them, each of which takes 9 kB. A thin build has many for its volume.
+const MAX_CHUNKS: usize = 1 << 16;
 const MAX_UNPACKED_BYTES: u64 = 256 << 20;
 
 #[derive(Debug, Default, Serialize)]
@@ -43,17 +45,60 @@ pub fn is_build(path: &Path) -> bool {
 
 /// Puts a build's blocks into `arena` with its lowest corner at `at`. Its air leaves the arena as it is.
 pub fn place(path: &Path, arena: &mut Arena, at: IVec3) -> Result<Summary> {
-    place_bytes(&files::read(path, MAX_UNPACKED_BYTES)?, arena, at).map_err(|error| error.in_file(path.display()))
+    Footprint::default().place(path, arena, at)
 }
 
+#[cfg(test)]
 pub fn place_bytes(packed: &[u8], arena: &mut Arena, at: IVec3) -> Result<Summary> {
-    let unpacked = files::read_limited(flate2::read::GzDecoder::new(packed), MAX_UNPACKED_BYTES).map_err(|error| {
-        Error::new(format!("cannot unpack this build: {}", error.message)).help("a build is a gzipped NBT file")
-    })?;
-    let mut site = Site { arena, at, palette: Vec::new(), summary: Summary::default() };
-    layouts::read(&nbt::decode(&unpacked)?, &mut site)?;
-    site.count();
-    Ok(site.summary)
+    Footprint::default().place_bytes(packed, arena, at)
+}
+
+/// What the builds of one arena take up together.
+#[derive(Default)]
+pub struct Footprint {
+    cells: i64,
+    chunks: HashSet<IVec3>,
+    /// The chunk that was counted last, which the next cell is likely to be in.
+    last: Option<IVec3>,
+}
+
+impl Footprint {
+    /// As [`place`], within what the builds before have left of the limits.
+    pub fn place(&mut self, path: &Path, arena: &mut Arena, at: IVec3) -> Result<Summary> {
+        if self.cells > MAX_VOLUME {
+            return Err(Error::new("the builds together are larger than the limit of 512 × 512 × 512"));
+        }
+        self.place_bytes(&files::read(path, MAX_UNPACKED_BYTES)?, arena, at)
+            .map_err(|error| error.in_file(path.display()))
+    }
+
+    fn place_bytes(&mut self, packed: &[u8], arena: &mut Arena, at: IVec3) -> Result<Summary> {
+        let unpacked =
+            files::read_limited(flate2::read::GzDecoder::new(packed), MAX_UNPACKED_BYTES).map_err(|error| {
+                Error::new(format!("cannot unpack this build: {}", error.message)).help("a build is a gzipped NBT file")
+            })?;
+        let root = nbt::decode(&unpacked)?;
+        let mut read = |survey: Option<&mut Self>| -> Result<Summary> {
+            let mut site = Site { arena, at, survey, palette: Vec::new(), summary: Summary::default() };
+            layouts::read(&root, &mut site)?;
+            site.count();
+            Ok(site.summary)
+        };
+        read(Some(&mut *self))?;
+        let summary = read(None)?;
+        self.cells += IVec3::from(summary.size).as_i64vec3().element_product();
+        Ok(summary)
+    }
+
+    #[inline]
+    fn cover(&mut self, cell: IVec3) -> Result<()> {
+        let chunk = (cell - Arena::chunk_corner(IVec3::ZERO)) >> 4;
+        if self.last.replace(chunk) != Some(chunk) && self.chunks.insert(chunk) && self.chunks.len() > MAX_CHUNKS {
+            return Err(Error::new("the builds have blocks in more than the limit of 65,536 16-block chunks")
+                .help("save a smaller part"));
+        }
+        Ok(())
+    }
 }
 
 struct Slot {
@@ -66,6 +111,8 @@ struct Slot {
 struct Site<'a> {
     arena: &'a mut Arena,
     at: IVec3,
+    /// A first pass only counts chunks here, so that a build is refused before it takes their memory.
+    survey: Option<&'a mut Footprint>,
     palette: Vec<Option<Slot>>,
     summary: Summary,
 }
@@ -124,7 +171,10 @@ impl Site<'_> {
         let slot = slot.ok_or_else(|| Error::new(format!("a cell uses entry {index}, which the palette lacks")))?;
         if slot.id != AIR {
             slot.count += 1;
-            self.arena.put(self.at + cell, slot.id);
+            match &mut self.survey {
+                Some(footprint) => footprint.cover(self.at + cell)?,
+                None => self.arena.put(self.at + cell, slot.id),
+            }
         }
         Ok(())
     }

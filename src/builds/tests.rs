@@ -67,3 +67,19 @@ fn a_size_beyond_the_data_or_the_limit_is_refused_before_anything_is_placed() {
         assert!(arena.extent().is_none());
     }
 }
+
+#[test]
+fn a_thin_build_in_too_many_chunks_is_refused_and_a_sparse_one_is_not() {
+    let line = |length: i32, cells: i64| {
+        let region = nbt!({
+            "Position": { "x": 0, "y": 0, "z": 0 }, "Size": { "x": length, "y": 1, "z": 1 },
+            "BlockStatePalette": ["air", "stone"],
+            "BlockStates": Value::LongArray(LongArray::new([vec![1], vec![cells; length as usize / 32]].concat())),
+        });
+        gzip(&fastnbt::to_bytes(&nbt!({ "Regions": { "a": region } })).unwrap())
+    };
+    let mut arena = Arena::default();
+    let error = place_bytes(&line(1_100_000, 0x5555_5555_5555_5555), &mut arena, IVec3::ZERO).unwrap_err();
+    assert!(error.message.contains("65,536") && arena.chunk_revisions().next().is_none());
+    assert_eq!(place_bytes(&line(1_100_000, 0), &mut arena, IVec3::ZERO).unwrap().blocks, 1);
+}

@@ -103,10 +103,11 @@ impl ShotOptions {
             shooter_on_ground: moving.map(|velocity| velocity.y == 0.0),
             ..LaunchSpec::default()
         };
+        let launched = self.preset.is_some() || self.speed.is_some();
         Ok(Spawn {
             kind: self.kind.clone().or(kind.filter(|_| self.preset.is_none()).map(str::to_owned)),
-            velocity: velocity.filter(|_| self.preset.is_none()).map(Into::into),
-            launch: (self.preset.is_some() || self.speed.is_some()).then(|| Box::new(launch)),
+            velocity: velocity.filter(|_| !launched).map(Into::into),
+            launch: launched.then(|| Box::new(launch)),
             fuse,
             gravity: self.gravity,
             drag: self.drag,

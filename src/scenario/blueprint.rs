@@ -108,6 +108,12 @@ impl Blueprint {
             Game::VintageStory(rules) => vintage_species(spawn, kind, rules, entities)?,
         };
         refuse_unused(spawn, &species)?;
+        refuse("a spawn with a `launch`", &[("velocity", spawn.velocity.is_some() && spawn.launch.is_some())])?;
+        let (position, scatter) =
+            (vector("position", spawn.position, MAX_COORDINATE)?, vector("scatter", spawn.scatter, MAX_COORDINATE)?);
+        if (position.abs() + scatter.abs()).max_element() > MAX_COORDINATE {
+            return Err(Error::new("`scatter` reaches beyond the limit of 30,000,000 from the origin")).at("scatter");
+        }
         let limit = if matches!(species, Species::Projectile { .. }) { MAX_PROJECTILE_SPEED } else { MAX_BOX_SPEED };
         let mut velocity = vector("velocity", spawn.velocity, limit)?;
         let launcher = match (&spawn.launch, &mut species) {
@@ -132,9 +138,9 @@ impl Blueprint {
             game,
             species,
             count: spawn.count,
-            position: vector("position", spawn.position, MAX_COORDINATE)?,
+            position,
             velocity,
-            scatter: vector("scatter", spawn.scatter, MAX_COORDINATE)?,
+            scatter,
             launcher: launcher.map(Box::new),
             on_ground: spawn.on_ground.unwrap_or(false),
             sneak: spawn.sneak.unwrap_or(false),

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::cast::Cast;
 use super::fault::{At, Checked, vector};
-use super::{Behavior, Control, Entities, Fill, Game, Knockback, Spawn};
+use super::fill::apply_fills;
+use super::{ArenaSpec, Behavior, Blueprint, Control, Entities, Fill, Spawn, Spec};
 use crate::arena::Arena;
-use crate::error::Result;
 use crate::vintage_story::parameter::Parameter;
 
 /// A `body` is a body's name, or the name of a spawn with `count` for all of its bodies.
@@ -60,33 +61,56 @@ pub struct TimedEdit {
 }
 
 impl Edit {
-    /// Checks all but a spawn's own fields. Fills are made in `arena`.
-    pub(super) fn check(&self, arena: &mut Arena, known: impl Fn(&str) -> Result<()>) -> Checked<()> {
+    /// Checks all but a fill and a spawn's own fields. An edit that does nothing gets only a notice, because the
+    /// window records such edits too.
+    pub(super) fn check(&self, cast: &Cast, arena: &ArenaSpec, notices: &mut Vec<String>) -> Checked<()> {
         match self {
-            Self::Spawn(spawn) => spawn.bodies_named().try_for_each(|(field, name)| known(name).at(field)).at("spawn"),
-            Self::Remove { body } => known(body).at("remove"),
-            Self::Fill(fill) => fill.apply(arena).at("fill"),
-            Self::Tune { parameter, value, .. } => parameter.check(*value).map(drop).at("tune"),
-            Self::Reload { entity } => Entities::default().inline(entity, None).map(drop).at("reload"),
-            Self::Steer { body, controls } => {
-                let game = if matches!(controls.knockback, Some(Knockback::Hit { .. })) {
-                    Game::MINECRAFT
-                } else {
-                    Game::VINTAGE_STORY
-                };
-                known(body).at("body").and_then(|()| controls.check(game)).at("steer")
+            Self::Spawn(spawn) => cast.check_spawn(spawn, arena, notices).at("spawn"),
+            Self::Remove { body } => cast.find(body).map(drop).at("remove"),
+            Self::Fill(_) => Ok(()),
+            &Self::Tune { ref code, parameter, value } => {
+                notices.extend(cast.code_notice("tune", code));
+                let slides = parameter == Parameter::GroundDragFactor && cast.is_object(code);
+                parameter
+                    .check(value)
+                    .and_then(|_| if slides { arena.check_ground_drag(value) } else { Ok(()) })
+                    .at("tune")
             }
-            Self::Behave { body, behavior } => behavior
-                .bodies_named()
-                .chain([body.as_str()])
-                .try_for_each(known)
-                .at("body")
-                .and_then(|()| behavior.check(true))
-                .at("behave"),
+            Self::Reload { entity } => {
+                let entity = Entities::default().inline(entity, None).at("reload")?;
+                notices.extend(cast.code_notice("reload", &entity.code));
+                arena.check_entity(&entity).at("reload")
+            }
+            Self::Steer { body, controls } => {
+                let mob = mob_for("steer", body, cast, notices)?;
+                mob.map_or(Ok(()), |mob| controls.check(mob.game)).at("controls").at("steer")
+            }
+            Self::Behave { body, behavior } => {
+                let mob = mob_for("behave", body, cast, notices)?;
+                cast.check_marks(behavior.bodies_named(), notices).at("behavior").at("behave")?;
+                behavior.check(mob.is_some_and(|mob| mob.species.weapon().is_some())).at("behavior").at("behave")
+            }
             Self::Shove { body, direction } => {
-                known(body).at("body").and_then(|()| vector("direction", *direction, 1e9).map(drop)).at("shove")
+                cast.find(body).at("body").and_then(|_| vector("direction", *direction, 1e9).map(drop)).at("shove")
             }
             Self::Wind { wind, .. } => vector("wind", *wind, 100.0).map(drop),
         }
     }
+}
+
+/// The spawn of the mob that an edit is for.
+fn mob_for<'a>(edit: &str, body: &str, cast: &'a Cast, notices: &mut Vec<String>) -> Checked<Option<&'a Blueprint>> {
+    let mob = cast.find(body).at("body").at(edit)?.filter(|spawn| spawn.species.is_mob());
+    notices.extend(mob.is_none().then(|| format!("a `{edit}` edit does nothing: `{body}` is not a mob")));
+    Ok(mob)
+}
+
+/// Makes the edits' fills in a copy of the arena that `spec` built.
+pub(super) fn check_fills(spec: &Spec, arena: &Arena) -> Checked<()> {
+    let edits = spec.edits.iter().enumerate();
+    let (places, fills): (Vec<usize>, Vec<&Fill>) = edits
+        .filter_map(|(at, timed)| if let Edit::Fill(fill) = &timed.edit { Some((at, fill)) } else { None })
+        .unzip();
+    let checked = apply_fills(&spec.arena.fill, &fills, &mut arena.clone());
+    checked.or_else(|(at, fault)| Err(fault).at("fill").at("do").at(places[at]))
 }

@@ -6,16 +6,16 @@ use std::path::Path;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::TerrainSpec;
 use super::fault::{At, Checked, optional, vector};
+use super::fill::apply_fills;
+use super::{Fill, TerrainSpec};
 use crate::arena::{Arena, Block, Flags, VintageBlock};
 use crate::builds;
-use crate::error::Error;
-use crate::math::{Aabb, DVec3, IVec3};
+use crate::error::{Error, Result};
+use crate::math::{Aabb, DVec3};
+use crate::vintage_story::entity_type::{Behavior, EntityType};
+use crate::vintage_story::parameter::Parameter;
 use crate::vintage_story::rules::WorldConfig;
-
-/// Chunks that all fills together may touch, which bounds the time that they take.
-const MAX_FILL_WORK: f64 = 2e7;
 
 /// Terrain comes first, then builds, then fills. Later blocks win, and everything else is air.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -58,27 +58,6 @@ pub struct BuildSpec {
     pub at: [i32; 3],
 }
 
-/// A box of one block, between inclusive corners.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-pub struct Fill {
-    pub from: [i32; 3],
-    pub to: [i32; 3],
-    /// One of `blocks`, or a Minecraft block state such as `oak_slab[type=top]`.
-    pub block: String,
-}
-
-impl Fill {
-    pub fn new(from: impl Into<IVec3>, to: impl Into<IVec3>, block: impl Into<String>) -> Self {
-        Self { from: from.into().to_array(), to: to.into().to_array(), block: block.into() }
-    }
-
-    pub(crate) fn apply(&self, arena: &mut Arena) -> Checked<()> {
-        let id = arena.id_of(&self.block).at("block")?;
-        arena.fill(self.from.into(), self.to.into(), id).at("to")
-    }
-}
-
 impl BlockSpec {
     /// A plain block of one box.
     pub fn slab(height: f64) -> Self {
@@ -115,31 +94,38 @@ impl ArenaSpec {
     pub(super) fn build(&self, folder: &Path, seed: u64, notices: &mut Vec<String>) -> Checked<Arena> {
         vector("wind", self.wind, 100.0)?;
         optional("creatureSwimSpeed", self.creature_swim_speed, 0.0..=100.0)?;
-        let chunks = |fill: &Fill| {
-            ((IVec3::from(fill.to).as_dvec3() - IVec3::from(fill.from).as_dvec3()).abs() / 16.0 + 1.0).element_product()
-        };
-        if self.fill.len() > 1 && self.fill.iter().map(|fill| chunks(fill).min(4.2e6)).sum::<f64>() > MAX_FILL_WORK {
-            return Err(Error::new("the fills together cover more than the limit of 20 million chunks")
-                .help("use fewer or smaller boxes"))
-            .at("fill");
-        }
         let mut arena = Arena::default();
         for (name, block) in &self.blocks {
             block.block(name).and_then(|block| Ok(arena.define(block)?)).at(name).at("blocks")?;
         }
         self.terrain.iter().try_for_each(|terrain| terrain.raise(&mut arena, seed)).at("terrain")?;
-        let mut cells = 0;
+        let mut footprint = builds::Footprint::default();
         for (at, build) in self.builds.iter().enumerate() {
-            let place = |arena: &mut Arena| match cells > builds::MAX_VOLUME {
-                true => Err(Error::new("the builds together are larger than the limit of 512 × 512 × 512")),
-                false => builds::place(&folder.join(build.file.replace('\\', "/")), arena, build.at.into()),
-            };
-            let summary = place(&mut arena).at("file").at(at).at("builds")?;
-            cells += IVec3::from(summary.size).as_i64vec3().element_product();
-            notices.extend(summary.notice());
+            let summary = footprint.place(&folder.join(build.file.replace('\\', "/")), &mut arena, build.at.into());
+            notices.extend(summary.at("file").at(at).at("builds")?.notice());
         }
-        self.fill.iter().enumerate().try_for_each(|(at, fill)| fill.apply(&mut arena).at(at)).at("fill")?;
+        let fills: Vec<&Fill> = self.fill.iter().collect();
+        apply_fills(&[], &fills, &mut arena).or_else(|(at, fault)| Err(fault).at(at)).at("fill")?;
         Ok(arena)
+    }
+
+    pub(super) fn check_entity(&self, entity: &EntityType) -> Result<()> {
+        match entity.behavior {
+            Some(Behavior::Passive) => self.check_ground_drag(entity.parameters[Parameter::GroundDragFactor]),
+            _ => Ok(()),
+        }
+    }
+
+    /// A block's `dragMultiplier` scales an object's `groundDragFactor`, so their product has the factor's limit.
+    pub(super) fn check_ground_drag(&self, factor: f64) -> Result<()> {
+        let limit = *Parameter::GroundDragFactor.row().allowed.end();
+        let mut multipliers = self.blocks.iter().filter_map(|(name, block)| Some((name, block.drag_multiplier?)));
+        multipliers.find(|(_, multiplier)| factor * multiplier > limit).map_or(Ok(()), |(name, multiplier)| {
+            Err(Error::new(format!(
+                "with groundDragFactor {factor}, an object speeds up without end on `{name}`, whose dragMultiplier is {multiplier}"
+            ))
+            .help(format!("keep their product at {limit} or less")))
+        })
     }
 
     pub fn world_config(&self) -> WorldConfig {

@@ -1,13 +1,16 @@
 //! Scenario files: reading, checking and writing them.
 
 mod blueprint;
+mod cast;
 mod control;
 mod edit;
 mod examples;
 mod fault;
+mod fill;
 mod game;
 mod launch;
 mod layout;
+mod probe;
 mod read;
 mod spawn;
 mod spec;
@@ -19,13 +22,16 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use blueprint::{Blueprint, Entities, Species};
+use cast::Cast;
+pub use cast::split_member;
 pub use control::{Behavior, Control, Difficulty, Knockback};
 pub use edit::{Edit, TimedEdit};
 pub use examples::EXAMPLES;
 use fault::{At, Checked, within};
+pub use fill::Fill;
 pub use game::Game;
 pub use launch::{LaunchSpec, Launcher};
-pub use layout::{ArenaSpec, BlockSpec, BuildSpec, Fill};
+pub use layout::{ArenaSpec, BlockSpec, BuildSpec};
 pub use read::is_scenario;
 pub use spawn::Spawn;
 pub use spec::{CameraKey, Caption, Checkpoint, FORMAT, Label, Models, Spec};
@@ -136,9 +142,9 @@ impl Scenario {
         let (mut entities, mut cast) = (Entities::default(), Cast::default());
         let mut prepare = |spawn: &mut Spawn| -> Checked<_> {
             loader.inline(spawn)?;
-            let blueprint = Blueprint::of(spawn, &mut entities)?;
+            let blueprint = Arc::new(Blueprint::of(spawn, &mut entities)?);
             cast.add(&blueprint)?;
-            Ok(Arc::new(blueprint))
+            Ok(blueprint)
         };
         let blueprints = spec.spawn.iter_mut().enumerate().map(|(at, spawn)| prepare(spawn).at(at).at("spawn"));
         let blueprints: Arc<[_]> = blueprints.collect::<Checked<_>>()?;
@@ -147,15 +153,22 @@ impl Scenario {
                 prepare(spawn).at("spawn").at("do").at(at).at("edits")?;
             }
         }
-        for (at, spawn) in spec.spawn.iter().enumerate() {
-            spawn.bodies_named().try_for_each(|(field, name)| cast.check(name).at(field)).at(at).at("spawn")?;
-        }
-        let mut scratch = arena.clone();
-        for (at, timed) in spec.edits.iter().enumerate() {
-            timed.edit.check(&mut scratch, |name| cast.check(name)).at("do").at(at).at("edits")?;
-        }
-        spec.edits.sort_by_key(|timed| timed.step);
         let Loader { entity_files, mut notices, .. } = loader;
+        let mut bodies = 0;
+        for (at, spawn) in spec.spawn.iter().enumerate() {
+            bodies += u64::from(spawn.count.unwrap_or(1));
+            if bodies > MAX_BODIES {
+                let error = Error::new("the scenario starts with more than the limit of 2,000,000 bodies");
+                return Err(error).at("count").at(at).at("spawn");
+            }
+            cast.check_spawn(spawn, &spec.arena, &mut notices).at(at).at("spawn")?;
+        }
+        for (at, timed) in spec.edits.iter().enumerate() {
+            timed.edit.check(&cast, &spec.arena, &mut notices).at("do").at(at).at("edits")?;
+        }
+        edit::check_fills(&spec, &arena).at("edits")?;
+        spec.edits.sort_by_key(|timed| timed.step);
+        notices.extend(cast.crowding_notice(bodies, &spec.edits));
         notices.extend(entities.notices);
         notices.extend(blueprints.iter().filter_map(|blueprint| blueprint.game.notice()));
         notices.extend(blueprints.iter().filter_map(|blueprint| blueprint.wall_notice(&arena)).take(5));
@@ -194,42 +207,4 @@ impl Loader<'_> {
         spawn.entity = self.files.get(&key).cloned();
         Ok(())
     }
-}
-
-/// The names that a scenario spawns, each with its `count`.
-#[derive(Default)]
-struct Cast {
-    names: HashMap<Arc<str>, Option<u32>>,
-    bodies: u64,
-}
-
-impl Cast {
-    fn add(&mut self, blueprint: &Blueprint) -> Checked<()> {
-        self.bodies += u64::from(blueprint.count.unwrap_or(1));
-        if self.bodies > MAX_BODIES {
-            return Err(Error::new("the scenario spawns more than the limit of 2,000,000 bodies")).at("count");
-        }
-        match self.names.insert(blueprint.name.clone(), blueprint.count) {
-            Some(_) => {
-                Err(Error::new(format!("two spawns are named `{}`", blueprint.name)).help("rename one")).at("name")
-            }
-            None => Ok(()),
-        }
-    }
-
-    fn check(&self, name: &str) -> Result<()> {
-        let member = |(group, index): (&str, u32)| self.names.get(group).is_some_and(|count| Some(index) < *count);
-        // What a behaviour shoots is named `SHOOTER@TICK`.
-        if self.names.contains_key(name) || split_member(name).is_some_and(member) || name.contains('@') {
-            return Ok(());
-        }
-        let mut known: Vec<&str> = self.names.keys().map(|name| &**name).collect();
-        known.sort_unstable();
-        Err(Error::unknown("body", name, known))
-    }
-}
-
-/// Splits `NAME#3`, the name of one body of a spawn with `count`.
-pub fn split_member(name: &str) -> Option<(&str, u32)> {
-    name.rsplit_once('#').and_then(|(group, index)| Some((group, index.parse().ok()?)))
 }

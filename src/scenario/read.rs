@@ -3,19 +3,17 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use super::probe::{check_depth, line_of};
 use super::{FORMAT, Scenario, Spec};
 use crate::error::{Error, Result};
-use crate::files::line_at;
 use crate::mods::{self, Source};
-
-const MAX_DEPTH: usize = 100;
 
 pub fn scenario(text: &str, folder: &Path) -> Result<Scenario> {
     check_depth(text)?;
     let spec: Spec = json5::from_str(text).map_err(|cause| explain(text, &cause))?;
     check_format(text, spec.format.into())?;
     Scenario::check(spec, folder).map_err(|fault| {
-        let line = line_of(text, fault.path.iter().rev());
+        let line = line_of(text, &fault.path);
         match fault.error {
             // A file that could not be opened is this line's fault; one with a mistake inside names its own line.
             Error { file: Some(file), line: None, message, help } => {
@@ -46,17 +44,6 @@ pub fn is_scenario(path: &Path) -> bool {
     }
 }
 
-/// The line of the deepest part of `path` that the text has.
-fn line_of<'a>(text: &str, path: impl Iterator<Item = &'a String>) -> Option<usize> {
-    let root = tree(text)?;
-    let mut node = &root;
-    for key in path {
-        let item = || node.items().get(key.parse::<usize>().ok()?);
-        node = node.exact(key).map(|entry| &entry.node).or_else(item).unwrap_or(node);
-    }
-    Some(node.span.line())
-}
-
 fn check_format(text: &str, format: f64) -> Result<()> {
     let error = if format == f64::from(FORMAT) {
         return Ok(());
@@ -66,41 +53,16 @@ fn check_format(text: &str, format: f64) -> Result<()> {
     } else {
         Error::new(format!("there is no format {format}")).help(format!("write format: {FORMAT}"))
     };
-    Err(line_of(text, ["format".to_owned()].iter()).into_iter().fold(error, Error::at_line))
-}
-
-/// The JSON5 reader recurses without a limit of its own.
-fn check_depth(text: &str) -> Result<()> {
-    let (bytes, mut at, mut depth) = (text.as_bytes(), 0, 0usize);
-    while let Some(&byte) = bytes.get(at) {
-        match byte {
-            b'[' | b'{' if depth == MAX_DEPTH => {
-                return Err(
-                    Error::new(format!("nested deeper than the limit of {MAX_DEPTH}")).at_line(line_at(text, at))
-                );
-            }
-            b'[' | b'{' => depth += 1,
-            b']' | b'}' => depth = depth.saturating_sub(1),
-            b'/' => at += mods::blank_length(&text[at..]).unwrap_or(text.len()).saturating_sub(1),
-            b'"' | b'\'' => {
-                at += 1;
-                while let Some(&inside) = bytes.get(at).filter(|inside| **inside != byte) {
-                    at += 1 + usize::from(inside == b'\\');
-                }
-            }
-            _ => {}
-        }
-        at += 1;
-    }
-    Ok(())
+    Err(line_of(text, &["format".to_owned()]).into_iter().fold(error, Error::at_line))
 }
 
 fn explain(text: &str, cause: &json5::Error) -> Error {
-    let root = tree(text);
+    #[derive(serde::Deserialize)]
+    struct Head {
+        format: f64,
+    }
     // A newer format may have keys that this one lacks, and that is then the real cause.
-    if let Some(Err(error)) =
-        root.as_ref().and_then(|root| root.exact("format")?.node.number()).map(|format| check_format(text, format))
-    {
+    if let Ok(Err(error)) = json5::from_str(text).map(|head: Head| check_format(text, head.format)) {
         return error;
     }
     let said = cause.to_string();
@@ -109,7 +71,7 @@ fn explain(text: &str, cause: &json5::Error) -> Error {
     let line = cause.position().map_or(1, |position| position.line + 1);
     let error = match said.split_once(" `").map(|(start, _)| start) {
         _ if text.trim().is_empty() => Error::new("the file is empty").help("start from `tickfall examples showcase`"),
-        _ if root.as_ref().is_some_and(|root| root.typed("code").is_some() && root.exact("format").is_none()) => {
+        _ if tree(text).is_some_and(|root| root.typed("code").is_some() && root.exact("format").is_none()) => {
             Error::new("this is an entity file, not a scenario")
                 .help("open it with `tickfall FILE`, or measure it with `tickfall inspect FILE`")
         }

@@ -80,10 +80,4 @@ impl Spawn {
     pub fn of_kind(name: impl Into<String>, game: Game, kind: &str, position: DVec3) -> Self {
         Self { kind: Some(kind.to_owned()), ..Self::new(name, game, position) }
     }
-
-    /// The other bodies that it refers to, each with the field that does.
-    pub(super) fn bodies_named(&self) -> impl Iterator<Item = (&'static str, &str)> {
-        let followed = self.behavior.iter().flat_map(|behavior| behavior.bodies_named()).map(|name| ("behavior", name));
-        self.shooter.iter().map(|name| ("shooter", name.as_str())).chain(followed)
-    }
 }
