@@ -34,11 +34,6 @@ pub fn read_text(path: &Path, limit: u64) -> Result<String> {
     Ok(encoding_rs::UTF_8.decode(&read(path, limit)?).0.into_owned())
 }
 
-/// The line, counted from 1, that holds byte `offset` of `text`.
-pub fn line_at(text: &str, offset: usize) -> usize {
-    1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
-}
-
 /// A file that replaces `path` only on [`Draft::finish`]. Dropped, it leaves nothing behind.
 pub struct Draft {
     pub file: NamedTempFile,

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use super::Source;
 use super::node::{Entry, Json, Node, Span};
 use crate::error::{Error, Result};
-use crate::files::line_at;
 
 pub const MAX_DEPTH: usize = 128;
 
@@ -91,7 +90,7 @@ impl<'a> Reader<'a> {
         }
         let start = self.at;
         let json = match self.rest().chars().next() {
-            Some('{') => Json::Object(self.object(depth)?),
+            Some('{') => Json::Object(self.object(depth)?.into()),
             Some('[') => {
                 let mut items = Vec::new();
                 self.list(']', |reader| reader.value(depth + 1).map(|item| items.push(item)))?;
@@ -114,7 +113,7 @@ impl<'a> Reader<'a> {
                 return Ok(());
             }
             if self.rest().is_empty() {
-                let opened = line_at(self.text, start);
+                let opened = self.source.line_at(start);
                 self.at = self.text.trim_end().len();
                 return Err(self.error(
                     format!("the bracket opened on line {opened} is never closed"),

@@ -5,8 +5,10 @@ use std::sync::Arc;
 
 use super::fields::Resolved;
 use super::node::Node;
+use super::patterns::Regexes;
 use super::store::qualify;
-use super::variants::{self, Patterns, Variant};
+use super::tables::Tables;
+use super::variants::{self, Variant};
 use super::{Mod, Source, Warning, parse, resolve};
 use crate::error::{Error, Result};
 
@@ -23,7 +25,7 @@ pub struct EntityFile {
     /// The file's own tree, as written.
     pub(super) own: Node,
     pub(super) tree: Node,
-    pub(super) patterns: Arc<Patterns>,
+    pub(super) tables: Arc<Tables>,
     /// Those that do not depend on the variant.
     pub(super) warnings: Vec<Warning>,
 }
@@ -36,7 +38,7 @@ impl EntityFile {
 
     /// Opens one of the paths that [`Mod::list`] gives.
     pub fn in_mod(store: &Arc<Mod>, inside: &str) -> Result<Self> {
-        let source = store.read(inside).ok_or_else(|| Error::new("the mod has no such file").in_file(inside))??;
+        let source = store.read_listed(inside)?;
         Self::load(store.clone(), vec![source], Arc::default())
     }
 
@@ -51,17 +53,20 @@ impl EntityFile {
     /// The same file with one of its sources edited. Nothing is written.
     pub fn with_source(&self, edited: Arc<Source>) -> Result<Self> {
         let drafts = self.sources.iter().map(|old| if old.label == edited.label { &edited } else { old });
-        Self::load(self.store.clone(), drafts.cloned().collect(), self.patterns.clone())
+        Self::load(self.store.clone(), drafts.cloned().collect(), self.tables.regexes.clone())
     }
 
     /// The same file without its edits.
     pub fn as_saved(&self) -> Result<Self> {
-        let drafts = self.sources.iter().map(|source| source.with_text(source.saved_text.to_string()));
-        Self::load(self.store.clone(), drafts.collect(), self.patterns.clone())
+        Self::load(self.store.clone(), self.saved_sources(), self.tables.regexes.clone())
+    }
+
+    pub(super) fn saved_sources(&self) -> Vec<Arc<Source>> {
+        self.sources.iter().map(|source| source.with_text(source.saved_text.to_string())).collect()
     }
 
     /// `drafts` starts with the file itself. The rest stand in for the mod's files of the same name.
-    fn load(store: Arc<Mod>, drafts: Vec<Arc<Source>>, patterns: Arc<Patterns>) -> Result<Self> {
+    fn load(store: Arc<Mod>, drafts: Vec<Arc<Source>>, regexes: Arc<Regexes>) -> Result<Self> {
         let (mut sources, mut warnings, mut layers) = (Vec::<Arc<Source>>::new(), Vec::new(), Vec::<Node>::new());
         let (mut next, mut own) = (Some(drafts[0].clone()), None);
         while let Some(source) = next.take() {
@@ -81,7 +86,7 @@ impl EntityFile {
                 sources.extend(sources.iter().all(|known| known.label != patch.label).then_some(patch));
             }
             if let Some(name) = root.typed("inheritFrom").filter(|name| name.text().is_some()) {
-                let asset = qualify(name.text().unwrap_or_default(), domain_of(&source));
+                let asset = qualify(name.text().unwrap_or_default(), source.domain());
                 if layers.len() >= MAX_PARENTS {
                     return Err(name.span.error("inheritFrom goes round in a circle, or through more than 16 files"));
                 }
@@ -95,6 +100,7 @@ impl EntityFile {
             }
             layers.push(root);
         }
+        warnings.extend(store.unread_patches().iter().map(Warning::of_unread_patch));
         let mut tree = layers.pop().expect("the file itself is a layer");
         layers.into_iter().rev().for_each(|child| tree.inherit(child));
         if let Some(enabled) = tree.typed("enabled").filter(|_| tree.is_disabled()) {
@@ -104,17 +110,14 @@ impl EntityFile {
                 "set it to true to use it",
             ));
         }
-        let variants = variants::expand(&tree, domain_of(&sources[0]), &store, &patterns, &mut warnings)?;
+        let variants = variants::expand(&tree, sources[0].domain(), &store, &regexes, &mut warnings)?;
         resolve::prune(&mut tree);
-        Ok(Self { store, sources, variants, own: own.expect("the file itself was read"), tree, patterns, warnings })
+        let tables = Arc::new(Tables::of(&tree, &variants, regexes));
+        Ok(Self { store, sources, variants, own: own.expect("the file itself was read"), tree, tables, warnings })
     }
 
     pub fn source(&self) -> &Arc<Source> {
         &self.sources[0]
-    }
-
-    pub(super) fn domain(&self) -> &str {
-        domain_of(self.source())
     }
 
     /// Whether the file names an entity, and so is not a shape, a block or something else.
@@ -141,11 +144,7 @@ impl EntityFile {
 
     pub fn resolve(&self, variant: usize) -> Resolved {
         let mut tree = self.tree.clone();
-        resolve::specialise(&mut tree, &self.variants[variant], &self.patterns);
+        resolve::specialise(&mut tree, &self.variants[variant], &self.tables);
         Resolved::read(tree, &self.variants[variant].code)
     }
-}
-
-fn domain_of(source: &Source) -> &str {
-    source.asset.as_deref().and_then(|asset| asset.split_once(':')).map_or("game", |(domain, _)| domain)
 }

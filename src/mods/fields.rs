@@ -1,10 +1,7 @@
-//! Reading a variant's tree into an [`EntityType`], and writing one back as a small file of its own.
+//! Reading a variant's tree into an [`EntityType`].
 
-use serde_json::{Value, json};
-
-use super::node::{Entry, Json, Node};
+use super::node::{Entry, Node};
 use crate::error::{Error, Result};
-use crate::math::rounded;
 use crate::vintage_story::entity_type::{Behavior, Class, EntityType, Gait, Habitat, Repulsion};
 use crate::vintage_story::parameter::{Parameter, Place};
 
@@ -54,7 +51,7 @@ impl Resolved {
     pub(super) fn read(mut root: Node, code: &str) -> Self {
         let mut entity = EntityType { code: code.to_owned(), ..EntityType::default() };
         let (mut selection, mut unreadable) = (None, None);
-        if let Json::Object(entries) = &mut root.json {
+        if let Some(entries) = root.entries_mut() {
             let mut fields = entries.iter().enumerate();
             if let Some((at, wanted)) =
                 fields.find_map(|(at, field)| Some((at, read_field(field, &mut entity, &mut selection).err()?)))
@@ -231,64 +228,4 @@ fn gait(task: &Node) -> Option<Gait> {
     };
     let movespeed = task.free("movespeed").and_then(Node::number).or(default)?;
     (movespeed > 0.0 && movespeed <= 10.0 && !task.is_disabled()).then(|| Gait { task: code.to_owned(), movespeed })
-}
-
-/// The smallest entity file that reads back as `entity`. Replays carry these.
-pub fn to_json(entity: &EntityType) -> Value {
-    // The shortest decimal that reads back as the same f32.
-    let short = |number: f32| {
-        (0..12)
-            .map(|places| rounded(number.into(), places))
-            .find(|short| *short as f32 == number)
-            .unwrap_or(number.into())
-    };
-    let size = |[x, y]: [f32; 2]| json!({ "x": short(x), "y": short(y) });
-    let fields = |entity: &EntityType| {
-        json!({
-            "code": entity.code,
-            "class": entity.class.name(),
-            "habitat": entity.habitat.name(),
-            "weight": entity.weight.map(short),
-            "canClimb": entity.can_climb,
-            "canClimbAnywhere": entity.can_climb_anywhere,
-            "climbTouchDistance": short(entity.climb_touch_distance),
-            "knockbackResistance": short(entity.knockback_resistance),
-            "fallDamageMultiplier": short(entity.fall_damage_multiplier),
-        })
-    };
-    let (mut root, defaults) = (fields(entity), fields(&EntityType::default()));
-    root.as_object_mut().into_iter().for_each(|root| root.retain(|key, value| defaults[key] != *value));
-    root["collisionBoxSize"] = size(entity.collision_box);
-    if entity.selection_box != entity.collision_box {
-        root["selectionBoxSize"] = size(entity.selection_box);
-    }
-    if entity.has_attributes {
-        root["attributes"] = json!({});
-    }
-    let mut list = Vec::new();
-    if let Some(behavior) = entity.behavior {
-        let mut entry = json!({ "code": behavior.code() });
-        for parameter in
-            Parameter::ALL.into_iter().filter(|parameter| entity.parameters[*parameter] != parameter.row().default)
-        {
-            let holder = if parameter.place(behavior) == Some(Place::BehaviorEntry) {
-                &mut entry
-            } else {
-                &mut root["attributes"]["physics"]
-            };
-            holder[parameter.key()] = entity.parameters[parameter].into();
-        }
-        list.push(entry);
-    }
-    list.extend(
-        entity
-            .repulsion
-            .map(|repulsion| json!({ "code": "repulseagents", "movable": repulsion == Repulsion::Movable })),
-    );
-    list.extend(entity.has_health.then(|| json!({ "code": "health" })));
-    let tasks: Vec<Value> =
-        entity.gaits.iter().map(|gait| json!({ "code": gait.task, "movespeed": gait.movespeed })).collect();
-    list.extend((!tasks.is_empty()).then(|| json!({ "code": "taskai", "aitasks": tasks })));
-    root["server"] = json!({ "behaviors": list });
-    root
 }

@@ -8,7 +8,6 @@ use serde_json::Value;
 
 use super::Source;
 use crate::error::Error;
-use crate::files::line_at;
 
 #[derive(Clone, Debug)]
 pub struct Span {
@@ -22,7 +21,7 @@ impl Span {
     }
 
     pub fn line(&self) -> usize {
-        line_at(&self.source.text, self.range.start)
+        self.source.line_at(self.range.start)
     }
 
     pub fn error(&self, message: impl std::fmt::Display) -> Error {
@@ -37,7 +36,8 @@ pub enum Json {
     Number(f64),
     String(String),
     Array(Vec<Node>),
-    Object(Vec<Entry>),
+    /// Copied on write, so that a file's variants share its tables.
+    Object(Arc<Vec<Entry>>),
 }
 
 #[derive(Clone, Debug)]
@@ -56,6 +56,10 @@ pub struct Entry {
 impl Node {
     pub fn entries(&self) -> &[Entry] {
         if let Json::Object(entries) = &self.json { entries } else { &[] }
+    }
+
+    pub fn entries_mut(&mut self) -> Option<&mut Vec<Entry>> {
+        if let Json::Object(entries) = &mut self.json { Some(Arc::make_mut(entries)) } else { None }
     }
 
     pub fn items(&self) -> &[Node] {
@@ -137,10 +141,11 @@ impl Node {
         match (&mut self.json, over.json) {
             (_, Json::Null) => {}
             (Json::Object(entries), Json::Object(new)) => {
+                let entries = Arc::make_mut(entries);
                 let fold = |key: &str| if inheriting { key.to_ascii_lowercase() } else { key.to_owned() };
                 let places: HashMap<String, usize> =
                     entries.iter().zip(0..).map(|(old, at)| (fold(&old.key), at)).collect();
-                for entry in new {
+                for entry in Arc::unwrap_or_clone(new) {
                     match places.get(&fold(&entry.key)) {
                         Some(&at) if !entry.node.is_null() => {
                             entries[at].key_span = entry.key_span;

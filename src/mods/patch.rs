@@ -1,17 +1,15 @@
-//! The game's JSON patches: applying a mod's own, and writing a change as one.
+//! The game's JSON patches: reading and applying a mod's own.
 
 use std::sync::Arc;
-
-use serde_json::{Value, json};
 
 use super::dialect::MAX_DEPTH;
 use super::node::{Entry, Json, Node};
 use super::store::qualify;
 use super::{Mod, Source, Warning, parse};
-use crate::error::{Error, Result};
+use crate::error::Error;
 
 /// Values that patches may add to one file. A chain of `copy` could otherwise double it without end.
-const MAX_ADDED: usize = 1_000_000;
+pub const MAX_ADDED: usize = 1_000_000;
 
 pub struct PatchFile {
     pub source: Arc<Source>,
@@ -21,9 +19,8 @@ pub struct PatchFile {
 }
 
 impl PatchFile {
-    fn read(source: Arc<Source>, modid: Option<&str>) -> Self {
-        let domain =
-            source.asset.as_deref().and_then(|asset| asset.split_once(':')).map_or("game", |(domain, _)| domain);
+    pub fn read(source: Arc<Source>, modid: Option<&str>) -> Self {
+        let domain = source.domain();
         let is_loaded =
             |id: &str| [modid.unwrap_or(domain), "game", "survival", "creative"].contains(&&*id.to_lowercase());
         let met = |need: &Node| {
@@ -43,20 +40,51 @@ impl PatchFile {
         };
         Self { source, operations, error }
     }
+
+    /// Applies its operations for `asset`, and says whether it has any.
+    pub fn apply(&self, asset: &str, root: &mut Node, budget: &mut usize, warnings: &mut Vec<Warning>) -> bool {
+        let aims_here =
+            |target: &str| target == asset || target.strip_suffix('*').is_some_and(|start| asset.starts_with(start));
+        let mut any = false;
+        for (_, operation) in self.operations.iter().filter(|(target, _)| aims_here(target)) {
+            any = true;
+            if let Err(cause) = apply(root, operation, budget) {
+                let fix = "paths are case-sensitive, and point into the file as the patches before have left it";
+                let message = format!("this patch fails, so the game skips it: {cause}");
+                warnings.push(Warning::new(&operation.span, message, fix));
+            }
+        }
+        any
+    }
+}
+
+pub struct Patches {
+    files: Vec<PatchFile>,
+    /// Files and folders that tickfall could not open.
+    unread: Vec<Error>,
 }
 
 impl Mod {
-    fn patch_files(&self) -> &[PatchFile] {
+    fn patches(&self) -> &Patches {
         self.patches.get_or_init(|| {
-            let modid = self.info().0;
-            let sources = self.list("patches").into_iter().filter_map(|inside| self.read(&inside)?.ok());
-            sources.map(|source| PatchFile::read(source, modid.as_deref())).collect()
+            let (mut files, (names, mut unread)) = (Vec::new(), self.survey("patches"));
+            for inside in names {
+                match self.read_listed(&inside) {
+                    Ok(source) => files.push(PatchFile::read(source, self.info().0.as_deref())),
+                    Err(error) => unread.push(error),
+                }
+            }
+            Patches { files, unread }
         })
     }
 
-    /// Patch files that the game cannot read, and so skips.
+    pub(super) fn unread_patches(&self) -> &[Error] {
+        &self.patches().unread
+    }
+
+    /// Patch files that cannot be opened or parsed.
     pub fn broken_patches(&self) -> impl Iterator<Item = &Error> {
-        self.patch_files().iter().filter_map(|file| file.error.as_ref())
+        self.patches().files.iter().filter_map(|file| file.error.as_ref()).chain(self.unread_patches())
     }
 
     /// Applies the mod's patches for `asset`, and returns the patch files that had any.
@@ -68,33 +96,19 @@ impl Mod {
         warnings: &mut Vec<Warning>,
     ) -> Vec<Arc<Source>> {
         let (mut used, mut budget) = (Vec::new(), MAX_ADDED);
-        for file in self.patch_files() {
+        for file in &self.patches().files {
             let draft = drafts.iter().find(|draft| draft.label == file.source.label);
             let edited = draft.map(|draft| PatchFile::read(draft.clone(), self.info().0.as_deref()));
             let file = edited.as_ref().unwrap_or(file);
-            let aims_here = |target: &str| {
-                target == asset || target.strip_suffix('*').is_some_and(|start| asset.starts_with(start))
-            };
-            let mut operations = file.operations.iter().filter(|(target, _)| aims_here(target)).peekable();
-            if operations.peek().is_some() || draft.is_some() {
+            if file.apply(asset, root, &mut budget, warnings) || draft.is_some() {
                 used.push(file.source.clone());
-            }
-            for (_, operation) in operations {
-                if let Err(cause) = apply(root, operation, &mut budget) {
-                    let fix = "paths are case-sensitive, and point into the file as it is written";
-                    warnings.push(Warning::new(
-                        &operation.span,
-                        format!("this patch fails, so the game skips it: {cause}"),
-                        fix,
-                    ));
-                }
             }
         }
         used
     }
 }
 
-fn pointer(operation: &Node, key: &str) -> std::result::Result<Vec<String>, String> {
+fn pointer(operation: &Node, key: &str) -> Result<Vec<String>, String> {
     let path = operation.typed(key).and_then(Node::text).ok_or(format!("it has no `{key}`"))?;
     let unescape = |part: &str| {
         percent_encoding::percent_decode_str(part).decode_utf8_lossy().replace("~1", "/").replace("~0", "~")
@@ -104,30 +118,32 @@ fn pointer(operation: &Node, key: &str) -> std::result::Result<Vec<String>, Stri
 
 fn child<'a>(node: &'a mut Node, key: &str) -> Option<&'a mut Node> {
     match &mut node.json {
-        Json::Object(entries) => entries.iter_mut().find(|entry| entry.key == key).map(|entry| &mut entry.node),
+        Json::Object(entries) => {
+            Arc::make_mut(entries).iter_mut().find(|entry| entry.key == key).map(|entry| &mut entry.node)
+        }
         Json::Array(items) => items.get_mut(key.parse::<usize>().ok()?),
         _ => None,
     }
 }
 
-fn follow<'a>(root: &'a mut Node, path: &[String]) -> std::result::Result<&'a mut Node, String> {
+fn follow<'a>(root: &'a mut Node, path: &[String]) -> Result<&'a mut Node, String> {
     path.iter().try_fold(root, |node, key| {
         child(node, key).ok_or_else(|| format!("there is no `{key}` on the path /{}", path.join("/")))
     })
 }
 
-fn remove(root: &mut Node, path: &[String]) -> std::result::Result<(), String> {
+fn remove(root: &mut Node, path: &[String]) -> Result<(), String> {
     follow(root, path)?;
     let (key, parents) = path.split_last().ok_or("the whole file cannot be removed")?;
     match &mut follow(root, parents)?.json {
-        Json::Object(entries) => entries.retain(|entry| entry.key != *key),
+        Json::Object(entries) => Arc::make_mut(entries).retain(|entry| entry.key != *key),
         Json::Array(items) => key.parse().into_iter().for_each(|at| drop(items.remove(at))),
         _ => {}
     }
     Ok(())
 }
 
-fn apply(root: &mut Node, operation: &Node, budget: &mut usize) -> std::result::Result<(), String> {
+fn apply(root: &mut Node, operation: &Node, budget: &mut usize) -> Result<(), String> {
     let op = operation.typed("op").and_then(Node::text).unwrap_or("add").to_lowercase();
     let path = pointer(operation, "path")?;
     let value = match op.as_str() {
@@ -154,54 +170,15 @@ fn apply(root: &mut Node, operation: &Node, budget: &mut usize) -> std::result::
             let at = at.ok_or(format!("the list has no place `{key}`"))?;
             items.splice(at..at, if op == "addeach" { value.items().to_vec() } else { vec![value] });
         }
-        Json::Object(entries) if op != "addeach" => match entries.iter_mut().find(|entry| entry.key == *key) {
-            Some(entry) if op == "add" => entry.node = value,
-            Some(entry) => entry.node.merge(value),
-            None => entries.push(Entry { key: key.clone(), key_span: value.span.clone(), node: value }),
-        },
+        Json::Object(entries) if op != "addeach" => {
+            let entries = Arc::make_mut(entries);
+            match entries.iter_mut().find(|entry| entry.key == *key) {
+                Some(entry) if op == "add" => entry.node = value,
+                Some(entry) => entry.node.merge(value),
+                None => entries.push(Entry { key: key.clone(), key_span: value.span.clone(), node: value }),
+            }
+        }
         _ => return Err(format!("`{op}` cannot add to /{}", parents.join("/"))),
     }
     Ok(())
-}
-
-/// The operations that turn a file's saved text into its edited text.
-pub fn operations_for(source: &Source) -> Result<Vec<Value>> {
-    let unplaced = || Error::new("a patch can only target a file under assets/DOMAIN/entities").in_file(&source.label);
-    let asset = source.asset.as_ref().filter(|asset| asset.contains(":entities/")).ok_or_else(unplaced)?;
-    let tree = |text: &str| parse(&source.with_text(text.to_owned())).map(|parsed| parsed.root.to_value());
-    let mut changes = Vec::new();
-    compare(&tree(&source.saved_text)?, &tree(&source.text)?, "", &mut changes);
-    let operation = |(op, path, value): (&str, String, Option<Value>)| {
-        let mut operation = json!({ "file": format!("{asset}.json"), "side": "server", "op": op, "path": path });
-        value.into_iter().for_each(|value| operation["value"] = value);
-        operation
-    };
-    Ok(changes.into_iter().map(operation).collect())
-}
-
-fn compare(old: &Value, new: &Value, path: &str, changes: &mut Vec<(&'static str, String, Option<Value>)>) {
-    let below = |key: &str| format!("{path}/{}", key.replace('%', "%25").replace('~', "~0").replace('/', "~1"));
-    // `add` puts a key last, and a ByType table's order matters, so such a table is replaced whole.
-    let reordered = |old: &serde_json::Map<_, _>, new: &serde_json::Map<_, _>| {
-        path.to_lowercase().ends_with("bytype") && !old.keys().eq(new.keys())
-    };
-    match (old, new) {
-        (Value::Object(old), Value::Object(new)) if !reordered(old, new) => {
-            changes.extend(old.keys().filter(|key| !new.contains_key(*key)).map(|key| ("remove", below(key), None)));
-            for (key, value) in new {
-                match old.get(key) {
-                    Some(was) => compare(was, value, &below(key), changes),
-                    None => changes.push(("add", below(key), Some(value.clone()))),
-                }
-            }
-        }
-        (Value::Array(old), Value::Array(new)) if old.len() == new.len() => {
-            old.iter()
-                .zip(new)
-                .enumerate()
-                .for_each(|(at, (was, now))| compare(was, now, &below(&at.to_string()), changes));
-        }
-        _ if old != new || new.is_object() => changes.push(("replace", path.to_owned(), Some(new.clone()))),
-        _ => {}
-    }
 }

@@ -1,36 +1,44 @@
 //! From a file's tree to one variant's: ByType tables and placeholders.
 
-use super::node::{Entry, Json, Node};
-use super::variants::{Patterns, Variant};
+use std::collections::HashMap;
+use std::sync::Arc;
 
-/// The key that a `...ByType` key gives a value to.
-pub fn plain_key(key: &str) -> Option<&str> {
-    let (plain, suffix) = key.split_at_checked(key.len().checked_sub(6)?)?;
-    suffix.eq_ignore_ascii_case("bytype").then_some(plain)
-}
+use super::node::{Entry, Json, Node};
+use super::tables::{Tables, plain_key};
+use super::variants::Variant;
 
 /// The tables stay in the tree, unresolved, so that warnings and edits can find them.
-pub fn specialise(node: &mut Node, variant: &Variant, patterns: &Patterns) {
+pub fn specialise(node: &mut Node, variant: &Variant, tables: &Tables) {
     match &mut node.json {
         Json::String(text) if text.contains('{') => *text = fill_placeholders(text, variant),
-        Json::Array(items) => items.iter_mut().for_each(|item| specialise(item, variant, patterns)),
+        Json::Array(items) => items.iter_mut().for_each(|item| specialise(item, variant, tables)),
         Json::Object(entries) => {
             let choose = |table: &Entry| {
                 let key = plain_key(&table.key)?.to_owned();
-                let chosen = table.node.entries().iter().find(|row| patterns.matches(&row.key, &variant.code))?;
+                let chosen = tables.row_for(&table.node, &variant.code)?;
                 Some(Entry { key, key_span: table.key_span.clone(), node: chosen.node.clone() })
             };
-            for chosen in entries.iter().filter_map(choose).collect::<Vec<_>>() {
-                match entries.iter_mut().find(|entry| entry.key == chosen.key) {
-                    Some(plain) if plain.node.is_object() && chosen.node.is_object() => plain.node.merge(chosen.node),
-                    Some(plain) => *plain = chosen,
-                    None => entries.push(chosen),
-                }
+            let entries = Arc::make_mut(entries);
+            let chosen: Vec<Entry> = entries.iter().filter_map(choose).collect();
+            if !chosen.is_empty() {
+                lay_in(entries, chosen);
             }
             let plain = entries.iter_mut().filter(|entry| plain_key(&entry.key).is_none());
-            plain.for_each(|entry| specialise(&mut entry.node, variant, patterns));
+            plain.for_each(|entry| specialise(&mut entry.node, variant, tables));
         }
         _ => {}
+    }
+}
+
+fn lay_in(entries: &mut Vec<Entry>, chosen: Vec<Entry>) {
+    let mut places: HashMap<String, usize> = entries.iter().zip(0..).map(|(old, at)| (old.key.clone(), at)).collect();
+    for chosen in chosen {
+        let at = *places.entry(chosen.key.clone()).or_insert(entries.len());
+        match entries.get_mut(at) {
+            Some(plain) if plain.node.is_object() && chosen.node.is_object() => plain.node.merge(chosen.node),
+            Some(plain) => *plain = chosen,
+            None => entries.push(chosen),
+        }
     }
 }
 
@@ -51,13 +59,15 @@ fn fill_placeholders(text: &str, variant: &Variant) -> String {
 
 /// Drops the bulky parts that neither physics nor drawing reads, so that each variant resolves quickly.
 pub fn prune(node: &mut Node) {
-    const UNREAD: [&str; 9] = [
+    const UNREAD: [&str; 11] = [
         "animations",
         "drops",
         "sounds",
         "textures",
         "spawnconditions",
         "states",
+        "skipVariants",
+        "allowedVariants",
         "entityCodes",
         "acceptStacks",
         "controls",
@@ -66,11 +76,14 @@ pub fn prune(node: &mut Node) {
         Json::Array(items) => items.iter_mut().for_each(prune),
         Json::Object(entries) => {
             let unread = |key: &str| UNREAD.iter().any(|name| name.eq_ignore_ascii_case(plain_key(key).unwrap_or(key)));
+            let entries = Arc::make_mut(entries);
             entries.retain(|entry| !unread(&entry.key));
             for entry in entries {
                 // A table's keys are patterns, whatever they look like.
                 match (&mut entry.node.json, plain_key(&entry.key)) {
-                    (Json::Object(rows), Some(_)) => rows.iter_mut().for_each(|row| prune(&mut row.node)),
+                    (Json::Object(rows), Some(_)) => {
+                        Arc::make_mut(rows).iter_mut().for_each(|row| prune(&mut row.node))
+                    }
                     _ => prune(&mut entry.node),
                 }
             }

@@ -21,7 +21,7 @@ impl EntityFile {
         let shape = client.and_then(|client| client.typed("shape"));
         let base =
             shape.and_then(|shape| shape.typed("base")?.text()).ok_or_else(|| Error::new("the file names no shape"))?;
-        let asset = qualify(base, self.domain()).replacen(':', ":shapes/", 1);
+        let asset = qualify(base, self.source().domain()).replacen(':', ":shapes/", 1);
         let missing = || Error::new(format!("the shape `{asset}` was not found")).help(self.store.advice(&asset));
         let root = parse(&self.store.find(&asset).ok_or_else(missing)??)?.root;
         let turn = Quat::from_rotation_y((90.0 + number(shape, "rotateY", 0.0)).to_radians());

@@ -1,7 +1,7 @@
 //! One file's text, as it was read and as it has been edited since.
 
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::error::{Error, Result};
 use crate::files;
@@ -22,16 +22,37 @@ pub struct Source {
     pub text: String,
     pub saved_text: Arc<str>,
     saved_bytes: Arc<[u8]>,
+    /// The offset of each line feed in `text`.
+    line_ends: OnceLock<Vec<usize>>,
 }
 
 impl Source {
     pub fn new(label: String, asset: Option<String>, path: Option<PathBuf>, bytes: &[u8]) -> Self {
         let text = encoding_rs::UTF_8.decode(bytes).0.into_owned();
-        Self { label, asset, path, saved_text: text.as_str().into(), text, saved_bytes: bytes.into() }
+        Self {
+            label,
+            asset,
+            path,
+            saved_text: text.as_str().into(),
+            text,
+            saved_bytes: bytes.into(),
+            line_ends: OnceLock::new(),
+        }
     }
 
     pub fn with_text(&self, text: String) -> Arc<Self> {
-        Arc::new(Self { text, ..self.clone() })
+        Arc::new(Self { text, line_ends: OnceLock::new(), ..self.clone() })
+    }
+
+    /// The domain of the names in it that give none.
+    pub(super) fn domain(&self) -> &str {
+        self.asset.as_deref().and_then(|asset| asset.split_once(':')).map_or("game", |(domain, _)| domain)
+    }
+
+    /// The line, counted from 1, that holds byte `offset`.
+    pub(super) fn line_at(&self, offset: usize) -> usize {
+        let ends = self.line_ends.get_or_init(|| self.text.match_indices('\n').map(|(at, _)| at).collect());
+        1 + ends.partition_point(|end| *end < offset)
     }
 
     pub fn is_edited(&self) -> bool {

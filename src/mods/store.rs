@@ -5,7 +5,8 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use super::patch::PatchFile;
+use super::folders::{Listings, whole_paths};
+use super::patch::Patches;
 use super::source::MAX_FILE_BYTES;
 use super::{Source, parse};
 use crate::error::{Error, Result};
@@ -26,7 +27,9 @@ enum Store {
 pub struct Mod {
     store: Store,
     install: Option<PathBuf>,
-    pub(super) patches: OnceLock<Vec<PatchFile>>,
+    listings: Listings,
+    info: OnceLock<(Option<String>, bool)>,
+    pub(super) patches: OnceLock<Patches>,
 }
 
 /// The game's folder: `VINTAGE_STORY` if it is set, else the first usual place that has it.
@@ -60,21 +63,15 @@ fn asset_name(inside: &str) -> Option<String> {
     Some(qualify(rest, if GAME_FOLDERS.contains(&folder) { "game" } else { folder }))
 }
 
-/// Follows `inside` down from `root` in any letter case. Neither `..` nor a link can lead out of `root`.
-fn descend(root: &Path, inside: &str) -> Option<PathBuf> {
-    let path = inside.split('/').try_fold(root.to_owned(), |folder, part| {
-        let names = fs::read_dir(&folder).ok()?.flatten().map(|entry| entry.file_name());
-        names
-            .filter(|name| name.to_string_lossy().to_lowercase() == part.to_lowercase())
-            .min_by_key(|name| name != part)
-            .map(|name| folder.join(name))
-    })?;
-    fs::canonicalize(&path).ok()?.starts_with(fs::canonicalize(root).ok()?).then_some(path)
-}
-
 impl Mod {
     fn new(store: Store, install: Option<PathBuf>) -> Arc<Self> {
-        Arc::new(Self { store, install, patches: OnceLock::new() })
+        Arc::new(Self {
+            store,
+            install,
+            listings: Listings::default(),
+            info: OnceLock::new(),
+            patches: OnceLock::new(),
+        })
     }
 
     pub(super) fn nothing() -> Arc<Self> {
@@ -89,16 +86,18 @@ impl Mod {
     /// Opens a mod folder, any folder inside its `assets`, or a mod zip.
     pub fn open(path: &Path, install: Option<PathBuf>) -> Result<Arc<Self>> {
         if path.is_dir() {
-            let whole = std::path::absolute(path).map_err(|cause| Error::io(path, cause))?;
-            let assets = whole
-                .ancestors()
-                .find(|folder| folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case("assets")));
-            let root = descend(path, "assets").map(|_| path).or(assets.and_then(Path::parent));
+            let above_assets = |whole: PathBuf| {
+                let is_assets =
+                    |folder: &&Path| folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case("assets"));
+                whole.ancestors().find(is_assets)?.parent().map(Path::to_owned)
+            };
+            let own = Listings::default().descend(path, "assets").transpose()?.map(|_| path.to_owned());
+            let root = own.or_else(|| whole_paths(path).find_map(above_assets));
             let no_mod = || {
                 Error::io(path, "this folder has no `assets` folder")
                     .help("name the folder that holds modinfo.json and assets")
             };
-            return Ok(Self::new(Store::Folder(root.ok_or_else(no_mod)?.to_owned()), install));
+            return Ok(Self::new(Store::Folder(root.ok_or_else(no_mod)?), install));
         }
         let file = File::open(path).map_err(|cause| Error::io(path, cause))?;
         let archive = zip::ZipArchive::new(file).map_err(|cause| Error::io(path, cause))?;
@@ -118,13 +117,16 @@ impl Mod {
     /// The mod that an entity file is in, if any, and that file.
     pub(super) fn around(path: &Path, install: Option<PathBuf>) -> Result<(Arc<Self>, Arc<Source>)> {
         let bytes = files::read(path, MAX_FILE_BYTES)?;
-        let whole = std::path::absolute(path).map_err(|cause| Error::io(path, cause))?;
-        let placed = whole.ancestors().skip(1).find_map(|root| {
-            let inside = whole.strip_prefix(root).ok()?.to_string_lossy().replace('\\', "/");
-            asset_name(&inside).filter(|asset| asset.contains(":entities/")).map(|asset| (root, asset))
-        });
+        let place = |folder: PathBuf| {
+            let whole = folder.join(path.file_name()?);
+            folder.ancestors().find_map(|root| {
+                let inside = whole.strip_prefix(root).ok()?.to_string_lossy().replace('\\', "/");
+                let asset = asset_name(&inside).filter(|asset| asset.contains(":entities/"))?;
+                Some((Store::Folder(root.to_owned()), Some(asset)))
+            })
+        };
         let (store, asset) =
-            placed.map_or((Store::Nothing, None), |(root, asset)| (Store::Folder(root.to_owned()), Some(asset)));
+            path.parent().into_iter().flat_map(whole_paths).find_map(place).unwrap_or((Store::Nothing, None));
         Ok((
             Self::new(store, install),
             Arc::new(Source::new(path.display().to_string(), asset, Some(path.to_owned()), &bytes)),
@@ -137,36 +139,53 @@ impl Mod {
 
     /// The `.json` files under `assets/*/FOLDER`, by their paths inside the mod.
     pub fn list(&self, folder: &str) -> Vec<String> {
-        let mut found: Vec<String> = match &self.store {
-            Store::Nothing => Vec::new(),
-            Store::Zip(_, _, index) => index.keys().cloned().collect(),
-            Store::Folder(root) => {
-                let domains = descend(root, "assets")
-                    .and_then(|assets| fs::read_dir(assets).ok())
-                    .into_iter()
-                    .flatten()
-                    .flatten();
-                let all = domains
-                    .filter_map(|domain| descend(&domain.path(), folder))
-                    .flat_map(walkdir::WalkDir::new)
-                    .flatten();
-                all.filter_map(|file| Some(file.path().strip_prefix(root).ok()?.to_string_lossy().replace('\\', "/")))
-                    .collect()
-            }
+        self.survey(folder).0
+    }
+
+    /// The same list, and the folders that could not be searched.
+    pub fn survey(&self, folder: &str) -> (Vec<String>, Vec<Error>) {
+        let (mut found, unread) = match &self.store {
+            Store::Nothing => Default::default(),
+            Store::Zip(_, _, index) => (index.keys().cloned().collect(), Vec::new()),
+            Store::Folder(root) => self.walk(root, folder),
         };
         let wanted = format!(":{folder}/");
         found.retain(|inside| {
             inside.to_lowercase().ends_with(".json") && asset_name(inside).is_some_and(|asset| asset.contains(&wanted))
         });
         found.sort_by_key(|inside| inside.to_lowercase());
-        found
+        (found, unread)
+    }
+
+    fn walk(&self, root: &Path, folder: &str) -> (Vec<String>, Vec<Error>) {
+        let (mut found, mut unread) = (Vec::new(), Vec::new());
+        let inside = |path: &Path| Some(path.strip_prefix(root).ok()?.to_string_lossy().replace('\\', "/"));
+        let assets = self.listings.descend(root, "assets").and_then(Result::ok);
+        let domains = assets.into_iter().flat_map(fs::read_dir).flatten().flatten();
+        let start =
+            |domain: fs::DirEntry| self.listings.descend(root, &format!("{}/{folder}", inside(&domain.path())?));
+        for start in domains.filter_map(start) {
+            for file in start.map_err(|error| unread.push(error)).into_iter().flat_map(walkdir::WalkDir::new) {
+                match file {
+                    Ok(file) if file.file_type().is_dir() => {}
+                    Ok(file) => found.extend(inside(file.path())),
+                    Err(cause) => unread.push(Error::io(cause.path().unwrap_or(root), "this folder cannot be listed")),
+                }
+            }
+        }
+        (found, unread)
+    }
+
+    /// One of the files that [`Self::list`] gives.
+    pub(super) fn read_listed(&self, inside: &str) -> Result<Arc<Source>> {
+        self.read(inside).ok_or_else(|| Error::new("the mod has no such file").in_file(inside))?
     }
 
     /// A file by its path inside the mod, or `None` if the mod has no such file.
     pub fn read(&self, inside: &str) -> Option<Result<Arc<Source>>> {
         match &self.store {
             Store::Nothing => None,
-            Store::Folder(root) => read_under(root, inside, true),
+            Store::Folder(root) => self.read_under(root, inside, true),
             Store::Zip(path, archive, index) => {
                 let (index, label) = (*index.get(&inside.to_lowercase())?, format!("{}/{inside}", path.display()));
                 let mut archive = archive.lock().unwrap_or_else(PoisonError::into_inner);
@@ -188,7 +207,7 @@ impl Mod {
         let (domain, rest) = asset.split_once(':')?;
         let folders = if domain == "game" { &GAME_FOLDERS[..] } else { &[domain][..] };
         let places = || folders.iter().map(|folder| format!("assets/{folder}/{rest}.json"));
-        let in_game = |inside: String| read_under(self.install.as_ref()?, &inside, false);
+        let in_game = |inside: String| self.read_under(self.install.as_ref()?, &inside, false);
         places().find_map(|inside| self.read(&inside)).or_else(|| places().find_map(in_game))
     }
 
@@ -201,7 +220,11 @@ impl Mod {
     }
 
     /// From `modinfo.json`: the mod's id, and whether it may have or need code that registers behaviors.
-    pub(super) fn info(&self) -> (Option<String>, bool) {
+    pub(super) fn info(&self) -> &(Option<String>, bool) {
+        self.info.get_or_init(|| self.read_info())
+    }
+
+    fn read_info(&self) -> (Option<String>, bool) {
         let Some(Ok(info)) = self.read("modinfo.json").map(|source| parse(&source?)) else { return (None, true) };
         let text = |key| info.root.typed(key).and_then(|node| node.text()).map(str::to_lowercase);
         let needs = info.root.typed("dependencies").map_or(&[][..], |node| node.entries());
@@ -210,12 +233,13 @@ impl Mod {
             text("type").as_deref() == Some("code") || needs.iter().any(|need| !GAME_FOLDERS.contains(&&*need.key)),
         )
     }
-}
 
-fn read_under(root: &Path, inside: &str, writable: bool) -> Option<Result<Arc<Source>>> {
-    let path = descend(root, inside).filter(|path| path.is_file())?;
-    let source = |bytes: Vec<u8>| {
-        Source::new(path.display().to_string(), asset_name(inside), writable.then(|| path.clone()), &bytes)
-    };
-    Some(files::read(&path, MAX_FILE_BYTES).map(source).map(Arc::new))
+    fn read_under(&self, root: &Path, inside: &str, writable: bool) -> Option<Result<Arc<Source>>> {
+        let path =
+            self.listings.descend(root, inside).filter(|found| found.as_ref().map_or(true, |path| path.is_file()))?;
+        Some(path.and_then(|path| {
+            let bytes = files::read(&path, MAX_FILE_BYTES)?;
+            Ok(Arc::new(Source::new(path.display().to_string(), asset_name(inside), writable.then_some(path), &bytes)))
+        }))
+    }
 }

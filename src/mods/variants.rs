@@ -1,11 +1,7 @@
-//! Variant groups and the patterns that pick among them.
-
-use std::collections::HashMap;
-use std::sync::{Mutex, PoisonError};
-
-use fancy_regex::{Regex, RegexBuilder};
+//! Variant groups.
 
 use super::node::Node;
+use super::patterns::{Patterns, Regexes};
 use super::store::qualify;
 use super::{Mod, Warning, parse};
 use crate::error::Result;
@@ -19,36 +15,6 @@ pub struct Variant {
     pub code: String,
     /// Each group's code with its state.
     pub states: Vec<(String, String)>,
-}
-
-/// Matches patterns, and remembers the regular expressions among them.
-#[derive(Default)]
-pub struct Patterns(Mutex<HashMap<String, Option<Regex>>>);
-
-impl Patterns {
-    pub fn matches(&self, pattern: &str, code: &str) -> bool {
-        let Some(expression) = pattern.strip_prefix('@') else {
-            return !pattern.is_empty() && wildcard_matches(&pattern.to_lowercase(), &code.to_lowercase());
-        };
-        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        // The game adds no group, so `@a|b` is "starts with a, or ends with b".
-        let compile = || {
-            RegexBuilder::new(&format!("^{expression}$"))
-                .backtrack_limit(10_000)
-                .delegate_size_limit(1 << 20)
-                .build()
-                .ok()
-        };
-        let regex = known.entry(expression.to_owned()).or_insert_with(compile);
-        regex.as_ref().is_some_and(|regex| regex.is_match(code).unwrap_or(false))
-    }
-}
-
-fn wildcard_matches(pattern: &str, code: &str) -> bool {
-    let Some((first, rest)) = pattern.split_once('*') else { return pattern == code };
-    let (middle, last) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let inside = code.strip_prefix(first).and_then(|code| code.strip_suffix(last));
-    inside.and_then(|code| middle.split('*').try_fold(code, |code, part| Some(code.split_once(part)?.1))).is_some()
 }
 
 fn strings(node: Option<&Node>) -> impl Iterator<Item = String> {
@@ -106,7 +72,7 @@ pub fn expand(
     root: &Node,
     domain: &str,
     store: &Mod,
-    patterns: &Patterns,
+    regexes: &Regexes,
     warnings: &mut Vec<Warning>,
 ) -> Result<Vec<Variant>> {
     let code = root.typed("code").and_then(Node::text).unwrap_or("entity").to_lowercase();
@@ -143,42 +109,16 @@ pub fn expand(
         }
     }
     variants.extend(product);
-    let listed = |list: &[String], variant: &Variant| {
-        list.iter().any(|pattern| match pattern.split_once(':').filter(|_| !pattern.starts_with('@')) {
-            Some((named, pattern)) => (named == domain || named == "*") && patterns.matches(pattern, &variant.code),
-            None => patterns.matches(pattern, &variant.code),
-        })
+    let in_domain = |pattern: String| match pattern.split_once(':').filter(|_| !pattern.starts_with('@')) {
+        Some((named, pattern)) => (named == domain || named == "*").then(|| pattern.to_owned()),
+        None => Some(pattern),
     };
-    let [skipped, allowed] = ["skipVariants", "allowedVariants"].map(|key| {
-        root.typed(key)
-            .filter(|list| !list.is_null())
-            .map(|list| strings(Some(list)).map(|pattern| pattern.to_lowercase()).collect::<Vec<_>>())
-    });
-    variants.retain(|variant| {
-        !skipped.as_ref().is_some_and(|list| listed(list, variant))
-            && allowed.as_ref().is_none_or(|list| listed(list, variant))
-    });
-    Ok(if variants.is_empty() { vec![bare] } else { variants })
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn patterns_match_as_in_the_game() {
-        let patterns = super::Patterns::default();
-        let cases = [
-            ("*", true),
-            ("WOLF-*", true),
-            ("*-male*", true),
-            ("wolf-*-male", false),
-            ("wolf", false),
-            ("", false),
-            ("@wo|x", true),
-            ("@(?!fox).*", true),
-            ("@WOLF.*", false),
-        ];
-        for (pattern, expected) in cases {
-            assert_eq!(patterns.matches(pattern, "wolf-male"), expected, "{pattern}");
+    for (key, keep) in [("skipVariants", false), ("allowedVariants", true)] {
+        if let Some(list) = root.typed(key).filter(|list| !list.is_null()) {
+            let patterns =
+                Patterns::of(strings(Some(list)).map(|pattern| pattern.to_lowercase()).filter_map(in_domain));
+            variants.retain(|variant| patterns.first_match(&variant.code, regexes).is_some() == keep);
         }
     }
+    Ok(if variants.is_empty() { vec![bare] } else { variants })
 }

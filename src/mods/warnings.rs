@@ -1,10 +1,12 @@
 //! Mistakes that the game does not report.
 
+use std::cell::LazyCell;
+use std::collections::HashSet;
 use std::fmt;
 
 use super::fields::{code_of, physics_of};
 use super::node::{Entry, Node, Span};
-use super::resolve::plain_key;
+use super::tables::plain_key;
 use super::{EntityFile, Resolved, Scope, Side, splice};
 use crate::error::{Error, Result};
 use crate::vintage_story::entity_type::Behavior;
@@ -75,6 +77,21 @@ impl Warning {
         Self::new(&hidden.key_span, message, "join the two into one; the game keeps only the last")
     }
 
+    pub(super) fn of_unread_patch(error: &Error) -> Self {
+        Self {
+            file: error.file.clone().unwrap_or_default(),
+            line: 1,
+            message: format!("any patches here are left out, though the game may apply them: {}", error.message),
+            fix: error.help.clone().unwrap_or_else(|| "make it readable, or split it into smaller files".into()),
+            is_mistake: false,
+            repair: None,
+        }
+    }
+
+    pub fn level(&self) -> &'static str {
+        if self.is_mistake { "warning" } else { "note" }
+    }
+
     fn repaired_by(self, repair: Option<Repair>) -> Self {
         Self { repair, ..self }
     }
@@ -86,8 +103,7 @@ impl Warning {
 
 impl fmt::Display for Warning {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let kind = if self.is_mistake { "warning" } else { "note" };
-        write!(f, "{}:{}: {kind}: {}\n  fix: {}", self.file, self.line, self.message, self.fix)
+        write!(f, "{}:{}: {}: {}\n  fix: {}", self.file, self.line, self.level(), self.message, self.fix)
     }
 }
 
@@ -107,7 +123,10 @@ impl EntityFile {
 
     /// The warnings of every variant.
     pub fn all_warnings(&self) -> Vec<Warning> {
-        tidy((0..self.variants.len()).flat_map(|variant| self.warnings(&self.resolve(variant))).collect())
+        // Most are the same for every variant, so the copies go before they pile up.
+        let mut seen = HashSet::new();
+        let all = (0..self.variants.len()).flat_map(|variant| self.warnings(&self.resolve(variant)));
+        tidy(all.filter(|warning| seen.insert(warning.to_string())).collect())
     }
 
     /// The file with a warning's one-click fix applied.
@@ -211,7 +230,7 @@ impl Review<'_> {
             });
         }
         let mut foreign = Vec::new();
-        let has_code = std::cell::LazyCell::new(|| self.file.store.info().1);
+        let has_code = self.file.store.info().1;
         for code in served.iter().chain(self.resolved.behaviors(Side::Client)).filter_map(|entry| entry.free("code")) {
             let word = code.text().unwrap_or_default();
             if word.contains(':') || BEHAVIORS.split(' ').any(|known| known == word) {
@@ -223,7 +242,7 @@ impl Review<'_> {
                     let warning = Warning::new(&code.span, message, format!("did you mean `{right}`?"));
                     self.found.push(warning.repaired_by(Some(Repair::Rename(code.span.clone(), right.to_owned()))));
                 }
-                None if *has_code => foreign.push((&code.span, word)),
+                None if has_code => foreign.push((&code.span, word)),
                 None => self.found.push(Warning::new(
                     &code.span,
                     message,
@@ -340,12 +359,17 @@ impl Review<'_> {
 
     fn tables(&mut self, node: &Node, in_physics: bool) {
         node.items().iter().for_each(|item| self.tables(item, in_physics));
+        let keys = LazyCell::new(|| {
+            HashSet::<_>::from_iter(node.entries().iter().map(|entry| entry.key.to_ascii_lowercase()))
+        });
+        let has = |key: &str| keys.contains(&key.to_ascii_lowercase());
         for entry in node.entries() {
             let Some(plain) = plain_key(&entry.key) else {
                 self.tables(&entry.node, in_physics || entry.key.eq_ignore_ascii_case("physics"));
                 continue;
             };
-            if let Some(late) = entry.node.entries().iter().skip_while(|row| row.key != "*").nth(1) {
+            let table = self.file.tables.get(&entry.node);
+            if let Some(late) = table.unreachable.map(|at| &entry.node.entries()[at]) {
                 let message = format!("`{}` comes after `*`, and the first match wins, so it is never used", late.key);
                 self.found.push(Warning::new(&late.key_span, message, "put `*` last"));
             }
@@ -355,14 +379,9 @@ impl Review<'_> {
                 || plain.eq_ignore_ascii_case("behaviors")
                 || in_physics
                 || Parameter::ALL.iter().any(|known| known.key().eq_ignore_ascii_case(plain));
-            let given = node.free(plain).is_some() || (is_box && boxes.iter().any(|key| node.free(key).is_some()));
+            let given = has(plain) || (is_box && boxes.iter().any(|key| has(key)));
             // One row for one variant is how a single variant is tuned, so only boxes and lists have to cover all.
-            let deliberate = !is_box
-                && entry
-                    .node
-                    .entries()
-                    .iter()
-                    .all(|row| self.file.variants.iter().any(|variant| variant.code == row.key));
+            let deliberate = !is_box && table.names_variants;
             if matters && !given && !deliberate {
                 let code = &self.resolved.entity.code;
                 let message = format!("no pattern in `{}` matches `{code}`, so it gets the default {plain}", entry.key);

@@ -2,11 +2,9 @@
 
 use std::sync::Arc;
 
-use serde_json::Value;
-
 use super::fields::code_of;
 use super::node::Node;
-use super::{EntityFile, Resolved, Side, Source, patch, splice};
+use super::{EntityFile, Resolved, Side, Source, splice};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::vintage_story::entity_type::Behavior;
@@ -154,13 +152,5 @@ impl EntityFile {
             files::Draft::holding(path, &bytes)
         });
         drafts.collect::<Result<Vec<_>>>()?.into_iter().try_for_each(files::Draft::finish)
-    }
-
-    /// The edits as a file for a mod's `patches` folder.
-    pub fn to_patch(&self) -> Result<String> {
-        let operations: Vec<Vec<Value>> =
-            self.edited_sources().map(|source| patch::operations_for(source)).collect::<Result<_>>()?;
-        let lines: Vec<String> = operations.concat().iter().map(|operation| format!("  {operation}")).collect();
-        Ok(format!("[\n{}\n]\n", lines.join(",\n")))
     }
 }
