@@ -6,6 +6,7 @@ use serde_json::json;
 use super::batch;
 use super::output::{Failure, Outcome, print_json};
 use super::shot::ShotOptions;
+use super::solutions::{HEADINGS, Layout, table_row};
 use crate::error::{Error, Result};
 use crate::math::{DVec3, dvec3, rounded};
 use crate::solve::aim::{Aimer, Solution, Trajectory};
@@ -38,7 +39,7 @@ pub struct Aim {
     /// A file with an x,y,z target on each line, or - for standard input
     #[arg(long, value_name = "FILE")]
     batch: Option<PathBuf>,
-    /// Print a table of pitches for these distances
+    /// Print a table of pitches for these distances towards +z, each for the lowest arc that is not blocked
     #[arg(long, value_name = "FROM:TO:STEP", value_parser = series)]
     distances: Option<Series>,
     /// The table's heights above the shooter's feet
@@ -105,7 +106,7 @@ impl Aim {
         match (self.to, &self.batch, &self.distances) {
             (Some(target), ..) => self.one(&solver, target, arena.is_some(), out),
             (_, Some(path), _) => {
-                batch::run(&solver, path, batch::Layout { format: self.format, blocks: arena.is_some() }, out)
+                batch::run(&solver, path, Layout { format: self.format, blocks: arena.is_some() }, out)
             }
             (.., distances) => self.table(&solver, distances.as_ref().map_or(&[], |series| &series.0), out),
         }
@@ -120,18 +121,15 @@ impl Aim {
             }
             Format::Json | Format::Jsonl => print_json(out, &json!({ "solutions": solutions }))?,
             Format::Csv => {
-                let layout = batch::Layout { format: Format::Csv, blocks };
+                let layout = Layout { format: Format::Csv, blocks };
                 let mut text = layout.header();
                 layout.push(&mut text, target, &solver.solve(target));
                 out.write_all(text.as_bytes())?;
             }
             Format::Table if solutions.is_empty() => {}
             Format::Table => {
-                writeln!(out, "arc         yaw     pitch  ticks     miss")?;
-                for Solution { arc, yaw, pitch, ticks, miss, blocked_by } in &solutions {
-                    let blocked = blocked_by.as_ref().map_or(String::new(), |obstacle| format!("  {obstacle}"));
-                    writeln!(out, "{:5} {yaw:9.3} {pitch:9.3} {ticks:6} {miss:8.4}{blocked}", arc.name())?;
-                }
+                writeln!(out, "{HEADINGS}")?;
+                solutions.iter().try_for_each(|solution| writeln!(out, "{}", table_row(solution)))?;
                 writeln!(out, "Angles are F3 degrees: negative pitch is up. The miss is in blocks.")?;
             }
         }
@@ -147,7 +145,8 @@ impl Aim {
     fn table(&self, solver: &Solver, distances: &[f64], out: &mut dyn Write) -> Outcome {
         let (heights, from) = (self.heights.as_ref().map_or(&[0.0][..], |series| &series.0), solver.aimer.shot.from);
         let pitch = |distance: f64, height: f64| {
-            solver.solve(from + dvec3(0.0, height, distance)).into_iter().flatten().next().map(|found| found.pitch)
+            let mut arcs = solver.solve(from + dvec3(0.0, height, distance)).into_iter().flatten();
+            arcs.find(|found| found.blocked_by.is_none()).map(|found| found.pitch)
         };
         let rows = crate::sim::map_in_parallel(distances, 1, |distance| {
             heights.iter().map(|height| pitch(distance[0], *height)).collect::<Vec<_>>()

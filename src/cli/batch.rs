@@ -1,102 +1,23 @@
 //! `aim --batch`: targets in, answers out, a block at a time.
 
-use std::fmt::Write as _;
 use std::io::{Read, Write};
 use std::path::Path;
 
-use serde_json::json;
-
 use super::aim::Solver;
 use super::output::{Outcome, open_text};
+use super::solutions::Layout;
 use crate::error::{Error, Result};
-use crate::math::{DVec3, rounded};
 use crate::sim::map_in_parallel;
-use crate::solve::aim::Solution;
 use crate::text::Columns;
-use crate::trace::{Format, csv_text, push_number};
+use crate::trace::Format;
 
 const BLOCK_BYTES: usize = 1 << 20;
-
-#[derive(Clone, Copy)]
-pub struct Layout {
-    pub format: Format,
-    /// Whether there is an arena, and so a column for the block in the way.
-    pub blocks: bool,
-}
-
-impl Layout {
-    pub fn header(self) -> String {
-        match self.format {
-            Format::Csv => format!("x,y,z,arc,yaw,pitch,ticks,miss{}\n", if self.blocks { ",blocked_by" } else { "" }),
-            Format::Table => "         x          y          z  arc         yaw     pitch  ticks     miss\n".into(),
-            Format::Json | Format::Jsonl => String::new(),
-        }
-    }
-
-    #[inline]
-    pub fn push(self, text: &mut String, target: DVec3, solutions: &[Option<Solution>; 2]) {
-        let mut found = solutions.iter().flatten().peekable();
-        if matches!(self.format, Format::Json | Format::Jsonl) {
-            let _ =
-                writeln!(text, "{}", json!({ "target": target.to_array(), "solutions": found.collect::<Vec<_>>() }));
-        } else if found.peek().is_none() {
-            self.push_row(text, target, None);
-        } else {
-            found.for_each(|solution| self.push_row(text, target, Some(solution)));
-        }
-    }
-
-    #[inline]
-    fn push_row(self, text: &mut String, target: DVec3, solution: Option<&Solution>) {
-        let obstacle = solution.and_then(|solution| solution.blocked_by.as_ref());
-        if self.format == Format::Table {
-            let answer = |found: &Solution| {
-                format!(
-                    "{:5} {:9.3} {:9.3} {:6} {:8.4}",
-                    found.arc.name(),
-                    found.yaw,
-                    found.pitch,
-                    found.ticks,
-                    found.miss
-                )
-            };
-            let blocked = obstacle.map_or(String::new(), |obstacle| format!("  {obstacle}"));
-            let _ = writeln!(
-                text,
-                "{:10} {:10} {:10}  {}{blocked}",
-                target.x,
-                target.y,
-                target.z,
-                solution.map_or("out of reach".into(), answer)
-            );
-            return;
-        }
-        let field = |text: &mut String, number: f64| {
-            push_number(text, number);
-            text.push(',');
-        };
-        target.to_array().into_iter().for_each(|number| field(text, number));
-        match solution {
-            Some(found) => {
-                text.extend([found.arc.name(), ","]);
-                field(text, found.yaw);
-                field(text, found.pitch);
-                text.extend([itoa::Buffer::new().format(found.ticks), ","]);
-                push_number(text, rounded(found.miss, 5));
-            }
-            None => *text += "none,,,,",
-        }
-        if self.blocks {
-            text.extend([",", &obstacle.map_or("".into(), |obstacle| csv_text(&obstacle.block))]);
-        }
-        text.push('\n');
-    }
-}
 
 /// Answers whatever has arrived before it waits for more, so another program can talk to it line by line.
 pub fn run(solver: &Solver, path: &Path, layout: Layout, out: &mut dyn Write) -> Outcome {
     let (mut input, mut pending, mut block) = (open_text(path)?, Vec::new(), vec![0; BLOCK_BYTES]);
     let (mut header, mut columns, mut lines_done, mut rows_done) = (None, None, 0, false);
+    let mut title = None;
     out.write_all(if layout.format == Format::Json { "[".into() } else { layout.header() }.as_bytes())?;
     loop {
         out.flush()?;
@@ -120,10 +41,12 @@ pub fn run(solver: &Solver, path: &Path, layout: Layout, out: &mut dyn Write) ->
             if Columns::is_blank(line) {
                 continue;
             } else if columns.is_none() && lines_done <= 20 && Columns::is_prose(line) {
-                header = Columns::of_header(line)
-                    .map_err(|error| error.at_line(lines_done).in_file(path.display()))?
-                    .or(header);
-                continue;
+                let named =
+                    Columns::of_header(line).map_err(|error| error.at_line(lines_done).in_file(path.display()))?;
+                if named.is_some() || !Columns::holds_point(line) {
+                    (header, title) = (named.or(header), title.or(Some(lines_done)));
+                    continue;
+                }
             }
             rows.push((*columns.get_or_insert(header.unwrap_or(Columns::of_count(3))), line, lines_done));
         }
@@ -146,7 +69,10 @@ pub fn run(solver: &Solver, path: &Path, layout: Layout, out: &mut dyn Write) ->
             result?;
         }
         pending.drain(..whole);
-        if count == 0 {
+        if let (0, None, None, Some(line)) = (count, columns, header, title) {
+            let error = Error::new("no line has a target").help("give each row x,y,z");
+            return Err(error.at_line(line).in_file(path.display()).into());
+        } else if count == 0 {
             return Ok(out.write_all(if layout.format == Format::Json { b"\n]\n" } else { b"" })?);
         }
     }

@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::inspect::{open_entity, warning_json};
+use super::entity::{open_entity, warning_json};
 use super::output::{Failure, Outcome, Style, notice, print_json, printable};
 use crate::error::{Error, Result};
 use crate::mods::{EntityFile, Mod, Warning, find_install};
@@ -31,10 +31,9 @@ fn review_path(path: &Path) -> Vec<Result<Vec<Warning>>> {
         Some(Err(error)) => return vec![Err(error)],
         Some(Ok(store)) => store,
     };
-    let broken: Vec<_> = store.broken_patches().cloned().map(Err).collect();
-    let mut results =
-        map_in_parallel(&store.list("entities"), 1, |inside| EntityFile::in_mod(&store, &inside[0]).and_then(review));
-    results.extend(broken);
+    let (entities, unread) = store.survey("entities");
+    let mut results = map_in_parallel(&entities, 1, |inside| EntityFile::in_mod(&store, &inside[0]).and_then(review));
+    results.extend(unread.into_iter().chain(store.broken_patches().cloned()).map(Err));
     results
 }
 
@@ -47,10 +46,12 @@ impl Check {
         let warnings: Vec<&Warning> =
             results.iter().flatten().flatten().filter(|warning| seen.insert(warning.to_string())).collect();
         match self.format {
-            Style::Json => print_json(
-                out,
-                &json!({ "files": results.len(), "warnings": warnings.iter().copied().map(warning_json).collect::<Vec<_>>() }),
-            )?,
+            Style::Json => {
+                let error_json = |error: &&Error| json!({ "file": error.file, "line": error.line, "message": error.message, "fix": error.help });
+                let errors: Vec<_> = errors.iter().map(error_json).collect();
+                let warnings: Vec<_> = warnings.iter().copied().map(warning_json).collect();
+                print_json(out, &json!({ "files": results.len(), "errors": errors, "warnings": warnings }))?
+            }
             Style::Text => warnings.iter().try_for_each(|warning| writeln!(out, "{}", printable(warning)))?,
         }
         let mistakes = warnings.iter().filter(|warning| warning.is_mistake).count();

@@ -5,6 +5,7 @@ mod aim;
 mod batch;
 mod check;
 mod compare;
+mod entity;
 mod inspect;
 mod land;
 mod lists;
@@ -13,6 +14,7 @@ mod record;
 mod run;
 mod set;
 mod shot;
+mod solutions;
 mod spread;
 mod tune;
 mod versions;
@@ -27,7 +29,7 @@ use output::{Failure, Outcome, notice};
 #[command(
     version,
     about,
-    args_conflicts_with_subcommands = true,
+    override_usage = "tickfall [OPTIONS] [FILE]\n       tickfall [OPTIONS] <COMMAND>",
     after_help = "Examples:\n  tickfall                 open the window\n  tickfall wolf.json       tune an entity file\n  tickfall run same-drop   print a trace\n\nEach command's --help has an example. Exit 0 is success, 1 is an honest \"no\", and 2 is bad input."
 )]
 struct Arguments {
@@ -66,6 +68,9 @@ pub fn main() -> ExitCode {
     let out = &mut std::io::stdout().lock();
     let outcome = match arguments.command {
         None => open_window(arguments.file),
+        Some(_) if arguments.file.is_some() => {
+            Err(crate::Error::new("a file before a command is not read").help("put the command first").into())
+        }
         Some(Command::Run(command)) => command.run(out),
         Some(Command::Record(command)) => command.run(),
         Some(Command::Aim(command)) => command.run(out),

@@ -1,7 +1,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::inspect::open_entity;
+use super::entity::open_entity;
 use super::output::{Outcome, assignment, notice, printable};
 use crate::mods::Scope;
 use crate::vintage_story::parameter::Parameter;
@@ -40,7 +40,9 @@ impl Set {
         }
         edited.other_files_edited().into_iter().for_each(notice);
         if self.patch {
-            return Ok(out.write_all(edited.to_patch()?.as_bytes())?);
+            let patch = edited.to_patch()?;
+            edited.patch_order_notice().into_iter().for_each(notice);
+            return Ok(out.write_all(patch.as_bytes())?);
         } else if !self.dry_run {
             edited.save()?;
         }

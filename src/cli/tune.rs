@@ -2,7 +2,7 @@ use std::io::Write;
 
 use serde_json::json;
 
-use super::inspect::{EntityOptions, print_report};
+use super::entity::{EntityOptions, print_report};
 use super::output::{Failure, Outcome, Style, assignment, print_json};
 use crate::vintage_story::parameter::Parameter;
 use crate::workbench::{Figure, Report, Tuning, tune};

@@ -56,8 +56,8 @@ pub struct Columns {
     pub tick: Option<usize>,
     pub position: [usize; 3],
     pub velocity: Option<[usize; 3]>,
-    /// A row with no header must have exactly this many fields.
-    count: Option<usize>,
+    /// The most fields that a row may have. One more is likely a decimal comma that has split a number.
+    width: usize,
 }
 
 impl Columns {
@@ -87,7 +87,9 @@ impl Columns {
             ["x", "y", "z"].into_iter().filter(|axis| find(&POSITION, axis).is_none()).collect::<Vec<_>>(),
         ) {
             (Some(position), _) => {
-                Ok(Some(Self { tick, position, velocity: triple(&["v", "vel", "mot", "motion"]), count: None }))
+                let unnamed = line.chars().rev().take_while(|letter| ",;\t\" ".contains(*letter));
+                let width = names.len() + unnamed.filter(|letter| ",;\t".contains(*letter)).count();
+                Ok(Some(Self { tick, position, velocity: triple(&["v", "vel", "mot", "motion"]), width }))
             }
             (None, missing) if missing.len() < 3 => {
                 Err(Error::new(format!("the header has no column {}", missing.join(" or ")))
@@ -106,20 +108,28 @@ impl Columns {
             .all(|field| !field.starts_with(|letter: char| letter.is_ascii_digit() || "-−+.#".contains(letter)))
     }
 
+    /// Whether `line` has three numbers among its words, and so is meant as a row whatever it starts with.
+    pub fn holds_point(line: &str) -> bool {
+        let words = line.split(|letter: char| letter.is_whitespace() || ",;=\"'()[]{}".contains(letter));
+        // `x:10` is a number, and the time `10:30` is not.
+        let numbers = words.map(|word| word.trim_start_matches(char::is_alphabetic).strip_prefix(':').unwrap_or(word));
+        numbers.filter(|word| number(word).is_ok()).count() >= 3
+    }
+
     /// The columns of a file with no header: `x,y,z`, with `tick` before them and `vx,vy,vz` after if there are more.
     pub fn of_count(count: usize) -> Self {
         let count = if matches!(count, 4 | 6 | 7) { count } else { 3 };
         let first = count % 3;
         let velocity = (count > 4).then_some([first + 3, first + 4, first + 5]);
-        Self { tick: (first == 1).then_some(0), position: [first, first + 1, first + 2], velocity, count: Some(count) }
+        Self { tick: (first == 1).then_some(0), position: [first, first + 1, first + 2], velocity, width: count }
     }
 
     #[inline]
     pub fn pick<'a>(&self, fields: &Fields<'a>, columns: [usize; 3]) -> Result<[&'a str; 3]> {
         match columns.map(|column| fields.get(column)) {
-            [Some(x), Some(y), Some(z)] if self.count.is_none_or(|count| count == fields.len()) => Ok([x, y, z]),
+            [Some(x), Some(y), Some(z)] if fields.len() <= self.width => Ok([x, y, z]),
             _ => Err(Error::new(format!("this row has {} fields", fields.len()))
-                .help("give each row x,y,z, or name the columns in a header")),
+                .help("give each row x,y,z, or name every column in a header")),
         }
     }
 
