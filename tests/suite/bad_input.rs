@@ -8,6 +8,11 @@ use crate::program::Folder;
 fn a_scenarios_mistakes_are_named_with_their_line() {
     let spawn = |fields: &str| format!("spawn: [{{ name: 'a', position: [0, 0, 0], {fields} }}]");
     let arrow = |fields: &str| spawn(&format!("rules: 'minecraft', kind: 'arrow', {fields}"));
+    let edit = |edit: &str| format!("edits: [{{ step: 1, do: {{ {edit} }} }}]");
+    let cow = |change: &str| format!("{}, {}", spawn("rules: 'minecraft', kind: 'cow'"), edit(change));
+    const VAST: &str = "{ from: [0, 0, 0], to: [8000, 200, 8000], block: 'stone' }";
+    const ROUGH: &str = "arena: { blocks: { rough: { dragMultiplier: 2 } } }";
+    const SLIDER: &str = "{ code: 'item', server: { behaviors: [{ code: 'passivephysics', groundDragFactor: 6 }] } }";
     let cases = [
         ("secnds: 5".to_owned(), "did you mean `seconds`"),
         ("seconds: -1".into(), "from 0 to"),
@@ -29,6 +34,20 @@ fn a_scenarios_mistakes_are_named_with_their_line() {
         (arrow("fuse: 3"), "does nothing"),
         (arrow("shooter: 'nobody'"), "unknown body"),
         (arrow(&format!("entity: {}", "[".repeat(100_000))), "limit"),
+        ("seconds: +1, seed: 0x1F, about: '\\x41', spawn: [{ name: 'a', position: [+1, 0, 0], rules: 'minecraft', kind: 'arow' }]".into(), "`arrow`"),
+        (arrow("shooter: 'nobody@1'"), "unknown body"),
+        (spawn("rules: 'minecraft', kind: 'cow', behavior: { follow: 'a@1' }"), "unknown body"),
+        (arrow("velocity: [1, 0, 0], launch: { speed: 2 }"), "`velocity` does nothing"),
+        (arrow("scatter: [3e7, 0, 0]").replace("[0, 0, 0]", "[-9, 0, 0]"), "30,000,000"),
+        (arrow("count: 2 }, { name: 'a#1', position: [0, 0, 0], rules: 'minecraft', kind: 'egg'"), "also the name"),
+        (arrow("count: 2000000 }, { name: 'b', position: [0, 0, 0], rules: 'minecraft', kind: 'egg'"), "2,000,000"),
+        (cow("steer: { body: 'a', controls: { walkVector: [1, 0, 0] } }"), "`walkVector` does nothing"),
+        (cow("steer: { body: 'a', controls: { knockback: [1, 0, 0] } }"), "other game's form"),
+        (cow("behave: { body: 'a', behavior: { shoot: 'a' } }"), "nothing to shoot with"),
+        (format!("edits: [{}]", format!("{{ step: 0, do: {{ fill: {VAST} }} }},").repeat(9)), "20 million chunks"),
+        (format!("{ROUGH}, {}", spawn(&format!("rules: 'vintagestory', entity: {SLIDER}"))), "without end"),
+        (format!("{ROUGH}, {}, {}", spawn("rules: 'vintagestory', kind: 'item'"), edit(&format!("reload: {{ entity: {SLIDER} }}"))), "without end"),
+        (format!("{ROUGH}, {}, {}", spawn("rules: 'vintagestory', kind: 'item'"), edit("tune: { code: 'item', parameter: 'groundDragFactor', value: 6 }")), "without end"),
     ];
     let folder = Folder::new();
     for (line, words) in cases {
@@ -40,6 +59,62 @@ fn a_scenarios_mistakes_are_named_with_their_line() {
         );
     }
     assert!(folder.write("new.json5", "{ future: 1, format: 2 }").run("run new.json5").err.contains("newer tickfall"));
+}
+
+#[test]
+fn no_comment_or_string_hides_deep_nesting() {
+    let folder = Folder::new();
+    for before in ["// c\u{2028}", "// c\u{2029}", "// c\r", "/*/ ' */", "/**/\u{feff}// '\n", "about: '\\\\',"] {
+        let text = format!("{{ format: 1, {before} spawn: [{{ entity: {}", "[".repeat(200_000));
+        let ran = folder.write("deep.json5", text).run("run deep.json5");
+        assert!(ran.code == Some(2) && ran.err.contains("nested deeper"), "{before:?}: {}", ran.err);
+    }
+}
+
+#[test]
+fn the_fill_that_makes_the_arena_too_large_is_the_one_named() {
+    let fill = |at: i32, block| format!("{{ from: [{at}, 0, {at}], to: [{at}, 0, {at}], block: '{block}' }},\n");
+    let fills = [fill(0, "stone"), fill(900_000, "air"), fill(99, "dirt"), fill(90_000, "dirt"), fill(5, "dirt")];
+    let text = format!("{{ format: 1, arena: {{ fill: [{}] }} }}", fills.concat());
+    let ran = Folder::new().write("a.json5", text).run("run a.json5");
+    assert!(ran.err.contains("a.json5:4: the arena would span"), "{}", ran.err);
+}
+
+#[test]
+fn an_idle_edit_that_the_window_may_have_recorded_gets_a_notice() {
+    let text = "{ format: 1, seconds: 0, spawn: [
+        { name: 'w', rules: 'vintagestory', kind: 'wolf', position: [0, 0, 0] },
+        { name: 's', rules: 'minecraft', kind: 'skeleton', position: [5, 0, 0], count: 2 },
+        { name: 'a', rules: 'minecraft', kind: 'arrow', position: [9, 0, 0] }], edits: [
+        { step: 0, do: { tune: { code: 'wolff', parameter: 'gravityFactor', value: 0 } } },
+        { step: 0, do: { steer: { body: 'a', controls: { forward: 1 } } } },
+        { step: 0, do: { behave: { body: 's#1@40', behavior: { goTo: [0, 0, 0] } } } },
+        { step: 0, do: { remove: { body: 's#1@40' } } }] }";
+    let ran = Folder::new().write("a.json5", text).run("run a.json5");
+    let words = ["did you mean `wolf`", "`a` is not a mob", "`s#1@40` is not a mob"];
+    assert!(ran.code == Some(0) && words.iter().all(|words| ran.err.contains(words)), "{}", ran.err);
+}
+
+#[test]
+fn the_limit_on_bodies_counts_the_living() {
+    let spawn = |step, name| {
+        format!(
+            "{{ step: {step}, do: {{ spawn: {{ name: '{name}', rules: 'minecraft', kind: 'egg', count: 1100000, position: [0, 0, 0] }} }} }}"
+        )
+    };
+    let notices = |between| {
+        let text = format!("{{ format: 1, edits: [{}, {between} {}] }}", spawn(1, "a"), spawn(3, "b"));
+        tickfall::Scenario::parse(&text).unwrap().notices().concat()
+    };
+    assert_eq!(notices("{ step: 2, do: { remove: { body: 'a' } } },"), "");
+    assert!(notices("").contains("from step 3"));
+}
+
+#[test]
+fn threads_may_come_before_the_command_and_a_file_may_not() {
+    let folder = Folder::new();
+    assert_eq!(folder.ok("--threads 1 run same-drop --final"), folder.ok("run same-drop --final --threads 1"));
+    assert_eq!(folder.run("pit run same-drop").code, Some(2));
 }
 
 #[test]

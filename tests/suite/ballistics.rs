@@ -50,6 +50,30 @@ fn an_arena_names_the_block_in_the_way_and_water_changes_the_aim() {
 }
 
 #[test]
+fn a_range_table_has_no_blocked_shot() {
+    let folder = Folder::new();
+    folder
+        .write("wall.json5", "{ format: 1, arena: { fill: [{ from: [-9, 0, 10], to: [9, 6, 10], block: 'stone' }] } }");
+    let pitches =
+        |more| folder.json(&format!("aim --preset bow --from 0,0,0 --distances 5:25:20 {more}"))["pitches"].clone();
+    let (low, high) = (pitches(""), pitches("--arc high"));
+    assert_eq!(pitches("--arena wall.json5"), serde_json::json!([low[0], high[1]]));
+    assert_eq!(pitches("--arena wall.json5 --arc low"), serde_json::json!([low[0], [null]]));
+}
+
+#[test]
+fn the_continuous_model_gives_only_arcs_that_arrive() {
+    let folder = Folder::new();
+    for (forces, arcs) in [("0 --drag 1", 1), ("0 --drag 0.9", 1), ("0.0001 --drag 1", 1), ("-0.05 --drag 0.99", 2)] {
+        let found =
+            folder.json(&format!("aim --speed 1 --gravity {forces} --from 0,0,0 --to 3,0,0 --model continuous"));
+        let found = found["solutions"].as_array().unwrap();
+        assert_eq!(found.len(), arcs, "{forces}");
+        found.iter().for_each(|arc| assert_near(&arc["miss"], 0.0, 0.5));
+    }
+}
+
+#[test]
 fn a_batch_reads_targets_as_people_save_them() {
     let folder = Folder::new();
     let aim = |text: &[u8]| {
@@ -62,11 +86,21 @@ fn a_batch_reads_targets_as_people_save_them() {
     for text in [
         "\u{feff}My targets\r\nZ;name;X;Y\r\n-3;a;10,5;1\r\n;;;\r\n0;b;500;0".as_bytes(),
         b"\"10.5\", 1 ,-3,\n\n500 0 0\n",
+        b"Targets for 2 towers on 2024-01-05 10:30:00\nx,y,z,\n10.5,1,-3,a note\n500,0,0,\n",
         &wide,
     ] {
         assert_eq!(aim(text).out, clean);
     }
-    for text in ["1,2,3\n10,5,1,-3\n", "x,y,z\n#N/A,1,2\n", "# targets\ntick,x,y\n1,2,3\n"] {
+    for text in [
+        "x,y,z\n10,5,0,20\n",
+        "\nA 10 0 0\n20 0 0\n",
+        "\n[10 0 0]\n20 0 0\n",
+        "\nx:10 y:0 z:0\n20 0 0\n",
+        "\nten nil nil\n",
+        "1,2,3\n10,5,1,-3\n",
+        "x,y,z\n#N/A,1,2\n",
+        "# targets\ntick,x,y\n1,2,3\n",
+    ] {
         let wrong = aim(text.as_bytes());
         assert!(wrong.code == Some(2) && wrong.err.contains("targets.csv:2"), "{text}");
     }

@@ -175,3 +175,59 @@ fn saving_keeps_links_and_permissions() {
     assert!(folder.path("link.json").is_symlink() && folder.read(BEAR).contains("stepHeight: 3"));
     assert_eq!(folder.path(BEAR).metadata().unwrap().permissions().mode() & 0o777, 0o640);
 }
+
+const PATCHES: &str = "mod/assets/zoo/patches";
+
+/// The bear, with a patch that moves its physics entry and gives it a gravity.
+fn patched_zoo() -> Folder {
+    let folder = zoo();
+    let patch = "[{ file: 'entities/bear', op: 'add', path: '/server/behaviors/0', value: { code: 'health' } },
+        { file: 'entities/bear', op: 'add', path: '/attributes', value: { physics: { gravityFactor: 0.25 } } }]";
+    folder.write(&format!("{PATCHES}/a.json"), patch);
+    folder
+}
+
+#[test]
+fn a_path_with_dots_is_in_the_same_mod() {
+    let (folder, crooked) = (patched_zoo(), format!("{PATCHES}/../entities/../entities/bear.json"));
+    assert_eq!(folder.json(&format!("inspect {crooked}"))["parameters"]["gravityFactor"], 0.25);
+    assert!(folder.ok(&format!("set {crooked} stepHeight=2 --patch")).contains("\"zoo:entities/bear.json\""));
+    folder.write("other/readme.txt", "");
+    assert_eq!(folder.run("check mod/assets/../../other").code, Some(2));
+}
+
+#[test]
+fn an_exported_patch_follows_the_mods_own() {
+    let folder = patched_zoo();
+    let ran = folder.run(&format!("set {BEAR} stepUpSpeed=0.2 gravityFactor=3 --patch"));
+    assert!(ran.code == Some(0) && ran.err.contains("must run after"), "{}", ran.err);
+    let found = folder.write(&format!("{PATCHES}/b.json"), &ran.out).json(&format!("inspect {BEAR}"));
+    assert_eq!([&found["parameters"]["stepUpSpeed"], &found["parameters"]["gravityFactor"]], [0.2, 3.0]);
+    assert_eq!(found["warnings"], json!([]));
+}
+
+#[test]
+fn files_that_cannot_be_read_are_named_in_json_too() {
+    let folder = zoo();
+    folder
+        .write(&format!("{PATCHES}/vast.json"), vec![b' '; 17 << 20])
+        .write("mod/assets/zoo/entities/bad.json", "{\n?");
+    let note = &folder.json(&format!("inspect {BEAR}"))["warnings"][0];
+    assert!(note["level"] == "note" && note["file"].as_str().unwrap().ends_with("vast.json"), "{note}");
+    let ran = folder.run("check mod --format json");
+    let errors = &serde_json::from_str::<serde_json::Value>(&ran.out).unwrap()["errors"];
+    assert!(ran.code == Some(2) && errors[0]["line"] == 2, "{errors}");
+    assert!(errors[1]["message"].as_str().unwrap().contains("16 MB"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_linked_folder_shows_nothing_outside_the_mod() {
+    let folder = zoo();
+    folder.write("outside/entities/secret.json", TEXT);
+    std::os::unix::fs::symlink(folder.path("outside"), folder.path("mod/assets/linked")).unwrap();
+    for (command, code) in [("inspect mod", 0), ("check mod", 2)] {
+        let ran = folder.run(command);
+        assert!(ran.code == Some(code) && ran.err.contains("leads out") && !(ran.out + &ran.err).contains("secret"));
+    }
+}
