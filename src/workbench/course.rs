@@ -96,10 +96,10 @@ pub fn course(subject: &Subject, saved: &Subject) -> Spec {
     let size = f64::from(length.max(12 * half));
     spec.camera.push(CameraKey {
         step: 0,
-        focus: [f64::from(length) * 0.25, 0.0, 0.0],
+        focus: [f64::from(length) * 0.25 - 1.0, 1.0, -1.0],
         yaw: -128.0,
         pitch: 36.0,
-        distance: size * 1.42,
+        distance: size * 1.3,
     });
     Spec { labels, ..spec }
 }

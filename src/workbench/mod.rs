@@ -18,7 +18,7 @@ use crate::scenario::{Control, Game, Spawn};
 use crate::vintage_story::entity_type::EntityType;
 
 /// An entity on trial, at one gait and under one profile.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Subject {
     pub entity: EntityType,
     pub game: Game,

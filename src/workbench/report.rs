@@ -25,6 +25,7 @@ pub struct Report {
     pub gaits: Vec<(Gait, Option<f64>)>,
     /// Why the next ledge up is not climbed.
     pub step_failure: Option<String>,
+    limit: Option<ledges::Limit>,
 }
 
 /// One body being watched.
@@ -39,7 +40,9 @@ struct Trial {
 
 impl Report {
     pub fn of(subject: &Subject) -> Result<Self> {
-        Self::measure(subject, &Figure::ALL, &subject.entity.gaits)
+        let mut report = Self::measure(subject, &Figure::ALL, &subject.entity.gaits)?;
+        report.step_failure = report.limit.map(|limit| limit.explain(subject));
+        Ok(report)
     }
 
     pub fn get(&self, figure: Figure) -> Option<f64> {
@@ -51,7 +54,8 @@ impl Report {
         let (legs, gaits) = (behavior != Behavior::Passive, if behavior == Behavior::Controlled { gaits } else { &[] });
         let mut report = Self { gaits: gaits.iter().map(|gait| (gait.clone(), None)).collect(), ..Self::default() };
         if legs && figures.contains(&Figure::HighestLedge) {
-            (report.figures[Figure::HighestLedge as usize], report.step_failure) = ledges::measure(subject)?;
+            let (highest, limit) = ledges::measure(subject)?;
+            (report.figures[Figure::HighestLedge as usize], report.limit) = (highest, Some(limit));
         }
         let wanted = figures
             .iter()
