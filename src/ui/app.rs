@@ -26,7 +26,13 @@ use crate::view::{self, Picture};
 /// Opens the window, on `file` or else on the showcase, and returns when it closes.
 pub fn open(file: Option<&Path>) -> crate::Result<()> {
     let mut workspace = Workspace::new(Settings::load());
-    file.into_iter().try_for_each(|file| workspace.open(file))?;
+    file.into_iter().try_for_each(|file| workspace.open_or_wait(Request::Open(file.to_owned())))?;
+    // If there can be no window to show it in, what is wrong with the file comes first.
+    let broken = workspace.watch.broken.as_ref().map(|broken| broken.error.clone());
+    run(workspace).map_err(|error| broken.unwrap_or(error))
+}
+
+fn run(workspace: Workspace) -> crate::Result<()> {
     view::check_adapter()?;
     let window = Window { title: "tickfall".into(), resolution: workspace.settings.window_size.into(), ..default() };
     let plugins = view::default_plugins()
@@ -93,7 +99,7 @@ fn spawn_cameras(mut commands: Commands, mut egui: ResMut<EguiGlobalSettings>, a
     ));
 }
 
-fn take_requests(
+pub(super) fn take_requests(
     mut workspace: NonSendMut<Workspace>,
     mut drops: MessageReader<FileDragAndDrop>,
     mut closes: MessageReader<WindowCloseRequested>,

@@ -8,12 +8,14 @@ use std::time::Instant;
 
 use bevy_egui::egui::{self, DragValue, Ui};
 
+use super::bench::Bench;
+use super::close_up;
 use super::opening::Purpose;
 use super::session::Session;
 use super::widgets::{choice, form, hint, row};
 use crate::error::{Error, Result};
 use crate::record::{Clip, Shooting, has_ffmpeg, record};
-use crate::scenario::{CameraKey, Caption, Scenario};
+use crate::scenario::{CameraKey, Caption, MAX_SECONDS, Scenario, steps_in};
 
 #[derive(Default)]
 struct Progress {
@@ -45,9 +47,13 @@ struct Form {
     speed: f64,
     camera: &'static str,
     readout: bool,
+    /// The run's captions, and those that have no text yet.
+    captions: Vec<Caption>,
 }
 
-const CAMERAS: [&str; 5] = ["As it was moved", "This view", "Frame the action", "Orbit", "Follow the selection"];
+const CLOSE_UP: &str = "Close up, with the ghost";
+const FOLLOW: &str = "Follow the selection";
+const CAMERAS: [&str; 6] = ["As it was moved", "This view", "Frame the action", "Orbit", FOLLOW, CLOSE_UP];
 
 impl Export {
     pub fn open(&mut self, session: &mut Session) {
@@ -60,10 +66,16 @@ impl Export {
             size: [640, 360],
             range,
             speed: 1.0,
-            camera: CAMERAS[1],
+            camera: if session.ghost.is_some() { CLOSE_UP } else { CAMERAS[1] },
             readout: true,
+            captions: Vec::new(),
         });
         session.playing = false;
+    }
+
+    /// Closes the form, unless it is recording. Says whether it did.
+    pub fn dismiss(&mut self) -> bool {
+        self.form.take_if(|_| self.job.is_none()).is_some()
     }
 
     /// Returns the dialog to open, if the user asked for the clip.
@@ -94,7 +106,7 @@ impl Export {
         wanted
     }
 
-    pub fn start(&mut self, session: &mut Session, path: PathBuf) {
+    pub fn start(&mut self, session: &Session, bench: Option<&Bench>, path: PathBuf) {
         let Some(Form { size, range: [start, end], speed, camera, readout, .. }) = self.form else { return };
         let (replay, ghost) = (session.replay(), session.ghost.as_ref().map(|ghost| ghost.scenario.clone()));
         let keys = match camera {
@@ -102,11 +114,14 @@ impl Export {
             "Frame the action" => Vec::new(),
             _ => vec![CameraKey { step: 0, ..session.camera }],
         };
-        let shooting = match (camera, session.selected()) {
+        let selected = session.selected().map(|body| body.name());
+        let shooting = match (camera, selected.clone()) {
             ("Orbit", _) => Shooting::Orbit,
-            ("Follow the selection", Some(body)) => Shooting::Follow(body.name()),
+            (FOLLOW, Some(body)) => Shooting::Follow(body),
             _ => Shooting::Auto,
         };
+        // A course starts with its tuned values, so it has no changes for the readout to list.
+        let legend = bench.filter(|_| readout && ghost.is_some()).map(legend);
         let clip = Clip {
             output: path.clone(),
             size: Some(size),
@@ -121,16 +136,17 @@ impl Export {
         let progress = Arc::new(Progress::default());
         let shared = progress.clone();
         let thread = std::thread::spawn(move || {
-            record(
-                Scenario::from_spec(crate::scenario::Spec { camera: keys, ..replay() })?,
-                ghost,
-                &clip,
-                |done, total| {
-                    shared.total.store(total, Relaxed);
-                    shared.done.store(done, Relaxed);
-                    !shared.cancelled.load(Relaxed)
-                },
-            )
+            let mut spec = crate::scenario::Spec { camera: keys, ..replay() };
+            spec.captions.extend(legend);
+            if let Some(ghost) = ghost.as_ref().filter(|_| camera == CLOSE_UP) {
+                let (run, aspect) = (Scenario::from_spec(spec.clone())?, f64::from(size[0]) / f64::from(size[1]));
+                spec.camera = close_up::keys(&run, ghost, selected.as_deref(), [start, end].map(steps_in), aspect);
+            }
+            record(Scenario::from_spec(spec)?, ghost, &clip, |done, total| {
+                shared.total.store(total, Relaxed);
+                shared.done.store(done, Relaxed);
+                !shared.cancelled.load(Relaxed)
+            })
         });
         self.job = Some(Job { thread, progress, path, started: Instant::now() });
     }
@@ -151,6 +167,11 @@ impl Export {
             let _ = job.thread.join();
         }
     }
+}
+
+fn legend(bench: &Bench) -> Caption {
+    let (changes, ghost) = (bench.changes().join(", "), bench.titles()[0]);
+    Caption { from: 0.0, to: MAX_SECONDS, text: format!("{changes} (blue ghost: as {ghost})").trim().to_owned() }
 }
 
 impl Form {
@@ -176,7 +197,11 @@ impl Form {
             row(ui, "Speed", "Below 1 is slow motion.", |ui| {
                 ui.add(egui::Slider::new(&mut self.speed, 0.1..=8.0).logarithmic(true).suffix("×"))
             });
-            let cameras = CAMERAS.into_iter().take(4 + usize::from(session.selected().is_some()));
+            let cameras = CAMERAS.into_iter().filter(|name| match *name {
+                FOLLOW => session.selected().is_some(),
+                CLOSE_UP => session.ghost.is_some(),
+                _ => true,
+            });
             row(ui, "Camera", "", |ui| choice(ui, "camera", &mut self.camera, cameras, |name| (*name).to_owned()));
         });
         ui.checkbox(&mut self.readout, "Show ticks, speed and changed parameters");
@@ -184,8 +209,13 @@ impl Form {
             hint(ui, "MP4 needs ffmpeg, which was not found. GIF needs nothing.");
         }
         ui.separator();
-        let before = session.captions.clone();
-        session.captions.retain_mut(|caption| {
+        let written = |all: &[Caption]| -> Vec<Caption> {
+            all.iter().filter(|caption| !caption.text.trim().is_empty()).cloned().collect()
+        };
+        if written(&self.captions) != session.captions {
+            self.captions.clone_from(&session.captions);
+        }
+        self.captions.retain_mut(|caption| {
             let line = ui.horizontal(|ui| {
                 ui.add(DragValue::new(&mut caption.from).range(0.0..=86_000.0).speed(0.1).suffix(" s"));
                 ui.add(DragValue::new(&mut caption.to).range(caption.from..=86_000.0).speed(0.1).suffix(" s"));
@@ -195,8 +225,9 @@ impl Form {
             line.inner
         });
         if ui.button("Add a caption").on_hover_text("Captions are saved with the replay.").clicked() {
-            session.captions.push(Caption { from: self.range[0], to: self.range[1], text: String::new() });
+            self.captions.push(Caption { from: self.range[0], to: self.range[1], text: String::new() });
         }
+        let before = std::mem::replace(&mut session.captions, written(&self.captions));
         session.timeline.revision += u64::from(before != session.captions);
         ui.separator();
     }

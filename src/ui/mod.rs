@@ -1,7 +1,9 @@
 //! The window. All of its state is a plain [`Workspace`], which panels read and change; only `app.rs` knows Bevy.
 
 mod app;
+mod autosave;
 mod bench;
+mod close_up;
 mod desk;
 mod export;
 mod opening;
@@ -13,6 +15,7 @@ mod shortcuts;
 mod tests;
 mod tools;
 mod viewport;
+mod watch;
 mod widgets;
 
 use std::time::Duration;
@@ -28,6 +31,8 @@ pub struct Workspace {
     session: Session,
     tools: Tools,
     desk: desk::Desk,
+    autosave: autosave::Autosave,
+    watch: watch::Watch,
     export: export::Export,
     settings: settings::Settings,
     /// The part of the window that shows the arena.
@@ -41,7 +46,9 @@ impl Workspace {
         Self {
             session: Session::new(scenario, "showcase"),
             tools: Tools::default(),
-            desk: desk::Desk::new(settings.folder.as_deref()),
+            desk: desk::Desk::default(),
+            autosave: autosave::Autosave::new(settings.folder.as_deref()),
+            watch: watch::Watch::default(),
             export: export::Export::default(),
             settings,
             viewport: Rect::ZERO,
@@ -54,12 +61,14 @@ impl Workspace {
         let (session, tools) = (&mut self.session, &mut self.tools);
         session.run(elapsed, |session| tools.play.before_step(session));
         self.tools.tune.update(&mut self.session, elapsed, &self.settings);
-        self.desk.update(&mut self.session, elapsed);
+        self.autosave.update(&mut self.session, elapsed);
+        self.watch.update(&mut self.session, elapsed).into_iter().for_each(|again| self.request(again));
         self.export.update(&mut self.session);
     }
 
     /// Lays out the panels, handles input, and sketches the frame.
     fn show(&mut self, ui: &mut Ui, sketch: &mut Sketch) {
+        self.tools.tune.bench.iter_mut().for_each(|bench| ui.input(|input| bench.steps.watch(input)));
         shortcuts::handle(self, ui.ctx());
         Panel::top("menu").show_inside(ui, |ui| panels::menu::show(self, ui));
         Panel::bottom("timeline").show_inside(ui, |ui| panels::transport::show(self, ui));
@@ -75,13 +84,54 @@ impl Workspace {
                 .size_range(280.0..=640.0);
             let details = |ui: &mut Ui| {
                 widgets::scroll(ui, |ui| {
-                    if reporting { panels::report::show(self, ui) } else { panels::inspector::show(self, ui) }
+                    if reporting {
+                        self.tools.tune.report(ui, &mut self.session)
+                    } else {
+                        panels::inspector::show(self, ui)
+                    }
                 })
             };
             self.settings.panel_widths[1] = right.show_inside(ui, details).response.rect.width();
         }
         self.viewport = ui.available_rect_before_wrap();
+        // The viewport would draw these beneath the windows.
+        let mut messages = std::mem::take(&mut self.session.messages);
         viewport::show(self, ui, sketch);
+        messages.append(&mut self.session.messages);
+        self.session.messages = messages;
         panels::dialogs::show(self, ui.ctx());
+        panels::notices::banners(self, ui.ctx());
+        panels::notices::messages(ui.ctx(), self.viewport, &mut self.session.messages);
+        self.desk.was_typing = ui.ctx().egui_wants_keyboard_input();
+    }
+
+    fn can_undo(&self) -> bool {
+        let timeline = &self.session.timeline;
+        timeline.can_undo() || self.tools.tune.bench.as_ref().is_some_and(|bench| bench.steps.is_next_to_undo(timeline))
+    }
+
+    fn can_redo(&self) -> bool {
+        let timeline = &self.session.timeline;
+        timeline.can_redo() || self.tools.tune.bench.as_ref().is_some_and(|bench| bench.steps.is_next_to_redo(timeline))
+    }
+
+    /// Takes back the latest change, to the entity file or to the run.
+    fn undo(&mut self) {
+        let session = &mut self.session;
+        match self.tools.tune.bench.as_mut().filter(|bench| bench.steps.is_next_to_undo(&session.timeline)) {
+            Some(bench) => {
+                bench.undo(session);
+                (self.tools.shown != tools::Tool::Tune).then(|| session.say("Undid a change to the entity file."));
+            }
+            None => session.timeline.undo(),
+        }
+    }
+
+    fn redo(&mut self) {
+        let session = &mut self.session;
+        match self.tools.tune.bench.as_mut().filter(|bench| bench.steps.is_next_to_redo(&session.timeline)) {
+            Some(bench) => bench.redo(session),
+            None => session.timeline.redo(),
+        }
     }
 }

@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 use egui_file_dialog::FileDialog;
 
 use super::Workspace;
+use super::autosave::name_of;
 use super::session::Session;
 use super::tools::Tool;
+use super::watch::{Broken, Watch};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::mods::{self, EntityFile, Mod};
@@ -19,7 +21,25 @@ pub enum Request {
     Open(PathBuf),
     /// One of the open mod's files, or a built-in entity.
     Entity(String),
+    Example(&'static str),
+    /// The open entity's test course.
+    Course,
+    /// The showcase, with the open entity ready to drop.
+    Sandbox,
     Quit,
+}
+
+/// What a request would lose.
+#[derive(Clone)]
+pub enum Loss {
+    Entity,
+    /// With why no copy of it can be kept.
+    Run(Error),
+}
+
+/// A run's name, made safe for a file.
+pub fn file_stem(name: &str) -> String {
+    name.chars().take(50).map(|letter| if letter.is_alphanumeric() { letter } else { '-' }).collect()
 }
 
 /// What a file dialog is for.
@@ -41,48 +61,76 @@ impl Workspace {
         let replaces_entity = match &request {
             Request::Open(path) => Mod::is_at(path) || !(crate::builds::is_build(path) || is_scenario(path)),
             Request::Entity(_) | Request::Quit => true,
+            Request::Example(_) | Request::Course | Request::Sandbox => false,
         };
         if replaces_entity && self.tools.tune.bench.as_ref().is_some_and(|bench| bench.is_edited()) {
-            self.desk.pending = Some(request);
+            self.desk.pending = Some((request, Loss::Entity));
         } else {
-            self.carry_out(request);
+            self.leave_run(request);
+        }
+    }
+
+    /// Carries out a request once the run is safe.
+    pub(super) fn leave_run(&mut self, request: Request) {
+        match self.autosave.flush(&self.session) {
+            Ok(()) => self.carry_out(request),
+            Err(why) => self.desk.pending = Some((request, Loss::Run(why))),
         }
     }
 
     pub(super) fn carry_out(&mut self, request: Request) {
-        let result = match request {
-            Request::Open(path) => self.open(&path),
+        let result = self.open_or_wait(request);
+        self.session.report(result);
+    }
+
+    /// A file that is there but broken is watched, and opens once it is mended.
+    pub(super) fn open_or_wait(&mut self, request: Request) -> Result<()> {
+        let result = match &request {
+            Request::Open(path) => self.open(path),
             Request::Entity(name) => match &self.tools.tune.store {
-                Some((store, list)) if list.contains(&name) => EntityFile::in_mod(store, &name),
-                _ => mods::built_in(&name),
+                Some((store, list)) if list.contains(name) => EntityFile::in_mod(store, name),
+                _ => mods::built_in(name),
             }
             .and_then(|file| self.open_entity(file)),
+            Request::Example(name) => Scenario::example(name).map(|scenario| {
+                let about = scenario.spec.about.clone();
+                self.replace(scenario, name);
+                about.into_iter().for_each(|about| self.session.say(about));
+            }),
+            Request::Course => self.go_to_course(),
+            Request::Sandbox => Scenario::example("showcase").map(|scenario| {
+                self.replace(scenario, "showcase");
+                self.tools.mobs.choose_open_file();
+                self.tools.shown = Tool::Mobs;
+            }),
             Request::Quit => {
                 self.quit = true;
                 Ok(())
             }
         };
-        self.session.report(result);
+        if let Err(error) = result {
+            self.watch.broken = Some(Broken::new(request, error)?);
+        }
+        Ok(())
     }
 
     pub(super) fn open(&mut self, path: &Path) -> Result<()> {
         if Mod::is_at(path) {
             let store = Mod::open(path, self.settings.install())?;
             let list = store.list("entities");
-            let first = list.iter().find_map(|inside| {
-                EntityFile::in_mod(&store, inside).ok().filter(|file| file.resolve(0).checked().is_ok())
-            });
-            if list.is_empty() {
-                return Err(Error::io(path, "this mod has no files under assets/*/entities"));
-            }
+            let opens = |inside: &&String| {
+                EntityFile::in_mod(&store, inside).is_ok_and(|file| file.resolve(0).checked().is_ok())
+            };
+            let first = list.iter().find(opens).or(list.first()).cloned();
+            let first = first.ok_or_else(|| Error::io(path, "this mod has no files under assets/*/entities"))?;
             (self.tools.tune.store, self.tools.shown) = (Some((store, list)), Tool::Tune);
-            first.into_iter().try_for_each(|file| self.open_entity(file))?;
+            self.open_or_wait(Request::Entity(first))?;
         } else if crate::builds::is_build(path) || is_scenario(path) {
             let name = path.file_stem().unwrap_or_default().to_string_lossy();
-            let recovered = self.desk.recoverable.iter().any(|known| known == path);
+            let recovered = self.autosave.recoverable.iter().any(|known| known == path);
             let scenario = Scenario::find(path)?;
             let scenario = if crate::builds::is_build(path) { scenario.with_ground()? } else { scenario };
-            self.replace(scenario, if recovered { "unsaved run" } else { &name });
+            self.replace(scenario, if recovered { name_of(path) } else { &name });
             if recovered {
                 return Ok(());
             }
@@ -96,39 +144,37 @@ impl Workspace {
     fn open_entity(&mut self, file: EntityFile) -> Result<()> {
         self.tools.tune.bench = Some(super::bench::Bench::new(file)?);
         self.tools.shown = Tool::Tune;
-        self.go_to_course();
-        Ok(())
+        self.go_to_course()
     }
 
-    pub(super) fn go_to_course(&mut self) {
-        let course = self
-            .tools
-            .tune
-            .bench
-            .as_ref()
-            .map(|bench| (bench.course(&bench.subject), bench.subject.entity.code.clone()));
-        if let Some((course, code)) = course.and_then(|(course, code)| Some((self.session.report(course)?, code))) {
-            self.replace(course, &code);
-            self.session.messages.clear();
-            self.tools.tune.bench.iter_mut().for_each(|bench| bench.take_course(&mut self.session));
-        }
+    fn go_to_course(&mut self) -> Result<()> {
+        let Some(bench) = &self.tools.tune.bench else { return Ok(()) };
+        let (course, code) = (bench.course()?, bench.subject.entity.code.clone());
+        // The Tune tool lists what is wrong with the entity.
+        let notices = course.notices().to_vec();
+        self.replace(course, &code);
+        self.session.messages.retain(|message| !notices.contains(&message.text));
+        self.tools.tune.bench.iter_mut().for_each(|bench| bench.take_course(&mut self.session));
+        Ok(())
     }
 
     /// An unsaved run is kept, and the File menu offers it.
     pub(super) fn replace(&mut self, scenario: Scenario, name: &str) {
         let built = |entry: &crate::timeline::Entry| matches!(entry.timed.edit, Edit::Fill(_) | Edit::Steer { .. });
-        let worth_saying = self.session.has_unsaved_edits() && self.session.timeline.entries().iter().any(built);
-        self.desk.put_away(&self.session);
-        self.session = Session::new(scenario, name);
+        let worth_saying = self.session.timeline.entries().iter().any(built);
+        let kept = self.autosave.put_away(&self.session);
+        (self.session, self.watch) = (Session::new(scenario, name), Watch::default());
         self.tools.enter(&self.session);
-        if worth_saying {
+        let kept = kept.map_err(|error| error.help("the run before this one was not kept"));
+        if self.session.report(kept) == Some(true) && worth_saying {
             self.session.say("The run before this one was not saved. File > Unsaved runs has it.");
         }
     }
 
     pub(super) fn close(&mut self) {
         self.export.cancel_and_wait();
-        self.desk.put_away(&self.session);
+        // The request to quit has already asked about a run that cannot be kept.
+        let _ = self.autosave.put_away(&self.session);
         self.settings.save();
     }
 
@@ -139,7 +185,7 @@ impl Workspace {
             .first()
             .and_then(|path| path.parent())
             .map_or_else(|| std::env::current_dir().unwrap_or_default(), Path::to_owned);
-        let name = self.session.name.replace(|letter: char| !letter.is_alphanumeric(), "-");
+        let name = file_stem(&self.session.name);
         let (title, file) = match &purpose {
             Purpose::Open => ("Open a scenario, an entity file, a mod zip or a build", None),
             Purpose::OpenMod => ("Open a mod's folder", None),
@@ -148,7 +194,7 @@ impl Workspace {
             Purpose::SaveScenario => ("Save the arena and its spawns", Some(format!("{name}-scenario.json5"))),
             Purpose::ExportTrace => ("Export the trace", Some(format!("{name}.csv"))),
             Purpose::SaveClip(ending) => ("Save the clip", Some(format!("{name}.{ending}"))),
-            Purpose::SaveText(file, _) => ("Save", Some(file.clone())),
+            Purpose::SaveText(file, _) => ("Save as", Some(file.clone())),
         };
         let mut dialog = FileDialog::new()
             .title(title)
@@ -166,7 +212,7 @@ impl Workspace {
     pub(super) fn picked(&mut self, purpose: Purpose, path: PathBuf) {
         let text = match purpose {
             Purpose::Open | Purpose::OpenMod => return self.request(Request::Open(path)),
-            Purpose::SaveClip(_) => return self.export.start(&mut self.session, path),
+            Purpose::SaveClip(_) => return self.export.start(&self.session, self.tools.tune.bench.as_ref(), path),
             Purpose::ChooseInstall => {
                 self.settings.install = Some(path);
                 self.settings.save();

@@ -24,7 +24,7 @@ pub const SHEET: [(&str, &str); 19] = [
     ("B", "Show collision boxes"),
     ("K, Delete", "Shove or remove the selection"),
     ("W A S D, Space, Shift, E", "Play: move, jump, sneak, sprint. Drag or arrows look; V is first person"),
-    ("Esc", "Let go of the mob, or select nothing"),
+    ("Esc", "Close a dialog, let go of the mob, or select nothing"),
     ("Ctrl+Z, Ctrl+Shift+Z", "Undo and redo"),
     ("Ctrl+O, Ctrl+S, Ctrl+Q", "Open, save, quit"),
 ];
@@ -41,14 +41,19 @@ pub fn handle(workspace: &mut Workspace, context: &egui::Context) {
             false => workspace.save_replay(),
         }
     }
-    let Workspace { session, tools, desk, .. } = workspace;
-    if context.egui_wants_keyboard_input() || desk.dialog.is_some() {
-        return tools.play.release_keys();
+    // The editor's own undo would know nothing of the sliders.
+    let typing = context.egui_wants_keyboard_input();
+    if workspace.desk.dialog.is_none() && (!typing || workspace.tools.tune.is_typed_in(context)) {
+        while with(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z) || with(Modifiers::COMMAND, Key::Y) {
+            workspace.redo();
+        }
+        while with(Modifiers::COMMAND, Key::Z) {
+            workspace.undo();
+        }
     }
-    if with(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z) || with(Modifiers::COMMAND, Key::Y) {
-        session.timeline.redo();
-    } else if with(Modifiers::COMMAND, Key::Z) {
-        session.timeline.undo();
+    let Workspace { session, tools, desk, export, .. } = workspace;
+    if typing || desk.dialog.is_some() {
+        return tools.play.release_keys();
     }
     tools.play.read_keys(session, context);
     let pressed = |event: &egui::Event| match event {
@@ -77,7 +82,12 @@ pub fn handle(workspace: &mut Workspace, context: &egui::Context) {
             Key::F => tools.weapon.fire(session),
             Key::K => session.shove(),
             Key::Delete => selected.into_iter().for_each(|body| session.edit(Edit::Remove { body })),
+            // Esc does one thing, to what is in front. egui itself leaves a field and closes a list.
+            Key::Escape if desk.was_typing || egui::Popup::is_any_open(context) => {}
+            Key::Escape if desk.pending.take().is_some() || tools.tune.stop_reviewing() || export.dismiss() => {}
+            Key::Escape if std::mem::take(&mut desk.shows_shortcuts) => {}
             Key::Escape if tools.play.is_active() => tools.play.let_go(session),
+            Key::Escape if std::mem::take(&mut tools.tune.shows_editor) => {}
             Key::Escape => session.select(None),
             Key::F1 => desk.shows_shortcuts = !desk.shows_shortcuts,
             _ => {

@@ -3,6 +3,7 @@
 use std::hash::Hash;
 
 use bevy_egui::egui::{self, Color32, ComboBox, DragValue, Response, RichText, Ui};
+use egui_plot::{AxisHints, GridInput, GridMark};
 
 use crate::math::{DVec3, rounded};
 use crate::minecraft::rules::Version;
@@ -148,6 +149,21 @@ pub fn plot(id: &str, height: f32) -> egui_plot::Plot<'static> {
         .allow_scroll(false)
         .allow_boxed_zoom(false)
         .y_axis_min_width(24.0)
+        .x_grid_spacer(round_marks)
+        .custom_x_axes(vec![
+            AxisHints::new_x().label_spacing(20.0..=30.0).formatter(|mark, _| rounded(mark.value, 9).to_string()),
+        ])
+}
+
+/// Marks at 1, 2 or 5 times a power of ten. The library's powers of ten alone leave a narrow plot with one label.
+fn round_marks(GridInput { bounds: (low, high), base_step_size }: GridInput) -> Vec<GridMark> {
+    // The base is 8 points, and a label needs about 36.
+    let least = 4.5 * base_step_size;
+    let power = libm::pow(10.0, libm::log10(least).floor());
+    let step_size =
+        [1.0, 2.0, 5.0].map(|times| times * power).into_iter().find(|step| *step >= least).unwrap_or(10.0 * power);
+    let values = (0..100).map(|count| ((low / step_size).ceil() + f64::from(count)) * step_size);
+    values.take_while(|value| *value <= high).map(|value| GridMark { value, step_size }).collect()
 }
 
 /// Remembers a result until its inputs change.

@@ -1,12 +1,12 @@
 //! The windows that float over the rest.
 
-use bevy_egui::egui::{self, Align2, Context, Modal, Window};
+use bevy_egui::egui::{self, Context, Modal, Window};
 use egui_file_dialog::DialogState;
 
 use crate::ui::Workspace;
-use crate::ui::opening::Request;
+use crate::ui::opening::Loss;
 use crate::ui::shortcuts::SHEET;
-use crate::ui::widgets::{ACCENT, form};
+use crate::ui::widgets::{ACCENT, form, problem};
 
 pub fn show(workspace: &mut Workspace, context: &Context) {
     let Workspace { session, tools, export, settings, .. } = workspace;
@@ -34,38 +34,29 @@ pub fn show(workspace: &mut Workspace, context: &Context) {
                 }
             });
         });
-    offer_recovery(workspace, context);
     ask_about_unsaved(workspace, context);
 }
 
-fn offer_recovery(workspace: &mut Workspace, context: &Context) {
-    let Some(path) = workspace.desk.recoverable.first().filter(|_| workspace.desk.offers_recovery).cloned() else {
-        return;
-    };
-    Window::new("recovery").title_bar(false).resizable(false).anchor(Align2::CENTER_TOP, [0.0, 36.0]).show(
-        context,
-        |ui| {
-            ui.horizontal(|ui| {
-                ui.label("Your last run was not saved.");
-                let open = ui.button("Open it").clicked();
-                workspace.desk.offers_recovery =
-                    !(open | ui.button("Not now").on_hover_text("File > Unsaved runs keeps the last ten.").clicked());
-                open.then(|| workspace.request(Request::Open(path)));
-            });
-        },
-    );
-}
-
 fn ask_about_unsaved(workspace: &mut Workspace, context: &Context) {
-    let Some(request) = workspace.desk.pending.clone() else { return };
+    let Some((request, loss)) = workspace.desk.pending.clone() else { return };
     Modal::new(egui::Id::new("unsaved")).show(context, |ui| {
-        ui.label("The entity file has changes that are not saved.");
-        ui.horizontal(|ui| {
-            let [review, discard, cancel] =
-                ["Review and save…", "Discard them", "Cancel"].map(|name| ui.button(name).clicked());
-            workspace.desk.pending.take_if(|_| review || discard || cancel);
-            review.then(|| workspace.tools.tune.review());
-            discard.then(|| workspace.carry_out(request));
-        });
+        let (question, keep, discard) = match &loss {
+            Loss::Entity => ("The entity file has changes that are not saved.", "Review and save…", "Discard them"),
+            Loss::Run(_) => ("This run is not saved, and no copy of it can be kept.", "Save the replay…", "Discard it"),
+        };
+        ui.label(question);
+        if let Loss::Run(why) = &loss {
+            problem(ui, why);
+        }
+        let [keep, discard, cancel] =
+            ui.horizontal(|ui| [keep, discard, "Cancel"].map(|name| ui.button(name).clicked())).inner;
+        workspace.desk.pending.take_if(|_| keep || discard || cancel);
+        match loss {
+            Loss::Entity if keep => workspace.tools.tune.review(),
+            Loss::Entity if discard => workspace.leave_run(request),
+            Loss::Run(_) if keep => workspace.save_replay(),
+            Loss::Run(_) if discard => workspace.carry_out(request),
+            _ => {}
+        }
     });
 }

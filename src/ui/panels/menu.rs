@@ -2,10 +2,10 @@
 
 use bevy_egui::egui::{self, Button, RichText, Ui};
 
-use crate::scenario::{EXAMPLES, Scenario};
-use crate::ui::Workspace;
+use crate::scenario::EXAMPLES;
 use crate::ui::opening::{Purpose, Request};
 use crate::ui::widgets::{ACCENT, BAD};
+use crate::ui::{Workspace, autosave};
 
 fn item(ui: &mut Ui, name: &str, keys: &str, enabled: bool) -> bool {
     ui.add_enabled(enabled, Button::new(name).shortcut_text(keys)).clicked()
@@ -19,12 +19,7 @@ pub fn show(workspace: &mut Workspace, ui: &mut Ui) {
         ui.menu_button("Examples", |ui| {
             for example in &EXAMPLES {
                 if ui.button(example.name).on_hover_text(example.about()).clicked() {
-                    workspace
-                        .session
-                        .report(Scenario::example(example.name))
-                        .into_iter()
-                        .for_each(|scenario| workspace.replace(scenario, example.name));
-                    workspace.session.say(example.about());
+                    workspace.request(Request::Example(example.name));
                 }
             }
         });
@@ -61,18 +56,12 @@ fn file(workspace: &mut Workspace, ui: &mut Ui) {
     asks(workspace, ui, "Open…", "Ctrl+O", true, Purpose::Open);
     asks(workspace, ui, "Open a mod's folder…", "", true, Purpose::OpenMod);
     for (title, paths) in
-        [("Recent", workspace.settings.recent.clone()), ("Unsaved runs", workspace.desk.recoverable.clone())]
+        [("Recent", workspace.settings.recent.clone()), ("Unsaved runs", workspace.autosave.recoverable.clone())]
     {
         ui.add_enabled_ui(!paths.is_empty(), |ui| {
             ui.menu_button(title, |ui| {
                 for path in paths {
-                    let minutes =
-                        || Some(std::fs::metadata(&path).ok()?.modified().ok()?.elapsed().ok()?.as_secs() / 60);
-                    let name = if title == "Recent" {
-                        path.display().to_string()
-                    } else {
-                        format!("{} min ago", minutes().unwrap_or(0))
-                    };
+                    let name = if title == "Recent" { path.display().to_string() } else { autosave::describe(&path) };
                     ui.button(name).clicked().then(|| workspace.request(Request::Open(path)));
                 }
             })
@@ -89,9 +78,9 @@ fn file(workspace: &mut Workspace, ui: &mut Ui) {
 }
 
 fn edit(workspace: &mut Workspace, ui: &mut Ui) {
+    item(ui, "Undo", "Ctrl+Z", workspace.can_undo()).then(|| workspace.undo());
+    item(ui, "Redo", "Ctrl+Shift+Z", workspace.can_redo()).then(|| workspace.redo());
     let session = &mut workspace.session;
-    item(ui, "Undo", "Ctrl+Z", session.timeline.can_undo()).then(|| session.timeline.undo());
-    item(ui, "Redo", "Ctrl+Shift+Z", session.timeline.can_redo()).then(|| session.timeline.redo());
     ui.separator();
     if item(ui, "Reset: clear every edit and start again", "", true) {
         session.seek(0);

@@ -1,5 +1,5 @@
 pub mod dialogs;
 pub mod inspector;
 pub mod menu;
-pub mod report;
+pub mod notices;
 pub mod transport;

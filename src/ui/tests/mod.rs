@@ -1,5 +1,7 @@
 //! The panels, driven without a renderer.
 
+mod tuning;
+
 use std::time::Duration;
 
 use bevy_egui::egui::{self, Key, Modifiers, PointerButton, Pos2};
@@ -18,8 +20,12 @@ use crate::vintage_story::parameter::Parameter;
 type Window = Harness<'static, Workspace>;
 
 fn window(file: Option<&std::path::Path>) -> Window {
-    let (mut workspace, mut sketch) = (Workspace::new(Settings::default()), Sketch::default());
-    file.into_iter().for_each(|file| workspace.open(file).unwrap());
+    window_with(Settings::default(), file)
+}
+
+fn window_with(settings: Settings, file: Option<&std::path::Path>) -> Window {
+    let (mut workspace, mut sketch) = (Workspace::new(settings), Sketch::default());
+    file.into_iter().for_each(|file| workspace.open_or_wait(Request::Open(file.to_owned())).unwrap());
     let frame = move |ui: &mut egui::Ui, workspace: &mut Workspace| {
         workspace.update(Duration::from_millis(50));
         workspace.show(ui, &mut sketch);
@@ -58,7 +64,7 @@ fn a_shot_is_undone_and_redone() {
 #[test]
 fn the_text_the_sliders_and_the_disk_stay_in_step() {
     let folder = tempfile::tempdir().unwrap();
-    let (path, text) = (folder.path().join("hen.json"), include_str!("../../assets/entities/hen.json"));
+    let (path, text) = (folder.path().join("hen.json"), include_str!("../../../assets/entities/hen.json"));
     let mistaken = text.replace("airDragFallingFactor: 8", "airDragFactor: 8");
     std::fs::write(&path, &mistaken).unwrap();
     let mut window = window(Some(&path));
@@ -75,11 +81,57 @@ fn the_text_the_sliders_and_the_disk_stay_in_step() {
     press(&mut window, "Save");
     assert_eq!(std::fs::read_to_string(&path).unwrap(), text);
 
-    for (saved, broken) in [("airDragFallingFactor: 3", false), ("airDragFallingFactor: oops", true)] {
+    for (value, broken) in [("3", false), ("oops", true), ("3", false)] {
+        let saved = &format!("airDragFallingFactor: {value}");
         std::fs::write(&path, text.replace("airDragFallingFactor: 8", saved)).unwrap();
         window.run_steps(8);
         assert_eq!((drag(&window), window.query_by_label_contains("hen.json:8").is_some()), (3.0, broken));
     }
+}
+
+#[test]
+fn a_run_that_cannot_be_copied_is_not_left_without_asking() {
+    let home = tempfile::tempdir().unwrap();
+    std::fs::write(home.path().join("unsaved"), "a file where the folder should be").unwrap();
+    let mut window = window_with(Settings { folder: Some(home.path().to_owned()), ..Settings::default() }, None);
+    press(&mut window, "Fire (F)");
+    window.run_steps(45);
+    assert!(window.state().session.messages.iter().any(|message| message.text.contains("no copy of this run")));
+    window.state_mut().request(Request::Example("parkour"));
+    window.run_steps(3);
+    press(&mut window, "Cancel");
+    assert_eq!(window.state().session.name, "showcase");
+
+    std::fs::remove_file(home.path().join("unsaved")).unwrap();
+    window.state_mut().request(Request::Example("parkour"));
+    let copy = &window.state().autosave.recoverable[0];
+    assert!(super::autosave::describe(copy).starts_with("showcase, ") && Scenario::load(copy).is_ok());
+}
+
+#[test]
+fn a_dropped_file_opens() {
+    use bevy::prelude::*;
+    let mut app = App::new();
+    app.add_message::<FileDragAndDrop>()
+        .add_message::<bevy::window::WindowCloseRequested>()
+        .insert_non_send(Workspace::new(Settings::default()))
+        .add_systems(Update, super::app::take_requests);
+    for (file, name) in
+        [("assets/entities/hen.json", "hen"), ("no such file.json", "hen"), ("assets/entities/wolf.json", "wolf")]
+    {
+        let path_buf = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join(file);
+        app.world_mut().write_message(FileDragAndDrop::DroppedFile { window: Entity::PLACEHOLDER, path_buf });
+        app.update();
+        assert_eq!(app.world().non_send::<Workspace>().session.name, name);
+    }
+}
+
+#[test]
+fn a_caption_with_no_text_is_not_part_of_the_run() {
+    let mut window = window(None);
+    press(&mut window, "⏺ Record");
+    press(&mut window, "Add a caption");
+    assert!(window.state().session.captions.is_empty() && window.query_by_label("Remove").is_some());
 }
 
 #[test]

@@ -3,8 +3,11 @@
 use bevy_egui::egui::{self, DragValue, RichText, Ui};
 use egui_plot::{Line, VLine};
 
-use crate::ui::Workspace;
+use super::Tune;
+use crate::ui::bench::Bench;
+use crate::ui::session::Session;
 use crate::ui::widgets::{ACCENT, Memo, choice, form, hint, plot, row, section};
+use crate::vintage_story::entity_type::Behavior;
 use crate::vintage_story::parameter::Parameter;
 use crate::workbench::{Figure, Tuning, sweep, tune};
 
@@ -28,40 +31,73 @@ impl Default for Wish {
     }
 }
 
-pub fn show(workspace: &mut Workspace, ui: &mut Ui) {
-    let (session, wish) = (&mut workspace.session, &mut workspace.tools.tune.wish);
-    let Some(bench) = &mut workspace.tools.tune.bench else { return };
-    let Some(behavior) = bench.subject.entity.behavior else {
-        return hint(ui, "With no physics behavior, there is nothing to measure.");
-    };
-    ui.label(RichText::new("Measured by simulating").color(ACCENT));
-    let [saved, tuned] = &bench.reports;
-    ui.spacing_mut().interact_size.y = 14.0;
-    egui::Grid::new("report").striped(true).min_col_width(30.0).show(ui, |ui| {
-        ["", "saved", "tuned", ""].into_iter().for_each(|title| _ = ui.weak(title));
+impl Tune {
+    pub fn report(&mut self, ui: &mut Ui, session: &mut Session) {
+        let Some(bench) = &mut self.bench else { return };
+        let Some(behavior) = bench.subject.entity.behavior else {
+            return hint(ui, "With no physics behavior, there is nothing to measure.");
+        };
+        ui.label(RichText::new("Measured by simulating").color(ACCENT));
+        let [before, after] = &bench.reports;
+        let figures = Figure::ALL.map(|figure| Row {
+            name: figure.name().to_owned(),
+            help: figure.method().to_owned(),
+            values: [before.get(figure), after.get(figure)],
+            unit: figure.unit(),
+        });
+        table(ui, "figures", bench.titles(), figures);
+        after.step_failure.iter().for_each(|why| hint(ui, format!("Stepping: {why}.")));
+        if !bench.resolved.unsimulated().is_empty() {
+            hint(ui, format!("Not simulated: {}.", bench.resolved.unsimulated().join(", ")));
+        }
+        ask(ui, session, bench, &mut self.wish, behavior);
+        gaits(ui, bench);
+    }
+}
+
+struct Row {
+    name: String,
+    help: String,
+    values: [Option<f64>; 2],
+    unit: &'static str,
+}
+
+fn table(ui: &mut Ui, id: &str, titles: [&str; 2], rows: impl IntoIterator<Item = Row>) {
+    let height = std::mem::replace(&mut ui.spacing_mut().interact_size.y, 14.0);
+    egui::Grid::new(id).striped(true).min_col_width(30.0).show(ui, |ui| {
+        [""].into_iter().chain(titles).for_each(|title| _ = ui.weak(title));
         ui.end_row();
-        let mut line = |name: &str, help: &str, values: [Option<f64>; 2], unit: &str| {
+        for Row { name, help, values, unit } in rows {
             let [before, after] = values.map(|value| {
                 value.map_or("–".to_owned(), |value| format!("{:.*}", if value.abs() < 10.0 { 3 } else { 2 }, value))
             });
             ui.label(name).on_hover_text(help);
             ui.label(&before);
             ui.label(if before == after { RichText::new(after) } else { RichText::new(after).color(ACCENT) });
-            ui.weak(unit);
+            (!unit.is_empty()).then(|| ui.weak(unit));
             ui.end_row();
-        };
-        Figure::ALL.into_iter().for_each(|figure| {
-            line(figure.name(), figure.method(), [saved.get(figure), tuned.get(figure)], figure.unit())
-        });
-        for (at, (gait, speed)) in tuned.gaits.iter().enumerate().take(8) {
-            let (name, help) =
-                (gait.task.chars().take(20).collect::<String>(), format!("Top speed at movespeed {}.", gait.movespeed));
-            line(&name, &help, [saved.gaits.get(at).and_then(|gait| gait.1), *speed], "blocks/s");
         }
     });
-    ui.spacing_mut().interact_size.y = 18.0;
-    tuned.step_failure.iter().for_each(|why| hint(ui, format!("Stepping: {why}.")));
+    ui.spacing_mut().interact_size.y = height;
+}
 
+fn gaits(ui: &mut Ui, bench: &Bench) {
+    let [before, after] = bench.reports.each_ref().map(|report| &report.gaits);
+    if after.is_empty() {
+        return;
+    }
+    section(ui, "Top speed at each gait, in blocks/s");
+    let distinct = after.iter().enumerate().filter(|(at, gait)| !after[..*at].contains(gait));
+    let rows = distinct.map(|(at, (gait, speed))| Row {
+        name: format!("{:.22}, {}", gait.task, gait.movespeed),
+        help: format!("The task {} at movespeed {}.", gait.task, gait.movespeed),
+        values: [before.get(at).and_then(|gait| gait.1), *speed],
+        unit: "",
+    });
+    table(ui, "gaits", bench.titles(), rows);
+}
+
+fn ask(ui: &mut Ui, session: &mut Session, bench: &mut Bench, wish: &mut Wish, behavior: Behavior) {
     section(ui, "Ask for an outcome");
     wish.parameter = if wish.parameter.place(behavior).is_some() { wish.parameter } else { Parameter::GravityFactor };
     form(ui, "wish", |ui| {
@@ -109,7 +145,4 @@ pub fn show(workspace: &mut Workspace, ui: &mut Ui) {
         plot.line(Line::new(wish.figure.name(), points).color(ACCENT));
         plot.vline(VLine::new("now", bench.subject.entity.parameters[wish.parameter]).color(egui::Color32::WHITE));
     });
-    if !bench.resolved.unsimulated().is_empty() {
-        hint(ui, format!("Not simulated: {}.", bench.resolved.unsimulated().join(", ")));
-    }
 }
