@@ -3,10 +3,11 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
+use super::land::Typed;
 use super::output::{Failure, Outcome, Style, open_text, print_json};
 use super::shot::{Departure, ShotOptions};
 use crate::files::read_limited;
-use crate::solve::compare::{Blame, compare};
+use crate::solve::compare::compare;
 use crate::text::read_log;
 
 /// Check a projectile's logged positions against the rules
@@ -23,6 +24,8 @@ pub struct Compare {
     #[command(flatten)]
     departure: Departure,
     #[command(flatten)]
+    typed: Typed,
+    #[command(flatten)]
     shot: ShotOptions,
 }
 
@@ -32,7 +35,8 @@ impl Compare {
         let log = bytes
             .and_then(|bytes| read_log(&String::from_utf8_lossy(&bytes)))
             .map_err(|error| error.in_file(self.log.display()))?;
-        let (mut spawn, version) = (self.shot.departing(&self.departure)?, self.shot.version()?);
+        let (mut spawn, version) =
+            (self.typed.tag(self.shot.departing(&self.departure)?, &self.shot)?, self.shot.version()?);
         let launched = spawn.velocity.is_some() || (spawn.launch.is_some() && self.shot.is_placed());
         if !self.shot.is_placed() {
             spawn.position = log.entries[0].position.into();
@@ -42,6 +46,6 @@ impl Compare {
             Style::Json => print_json(out, &json!(verdict))?,
             Style::Text => verdict.describe(version).iter().try_for_each(|line| writeln!(out, "{line}"))?,
         }
-        if verdict.blame == Blame::Nothing { Ok(()) } else { Err(Failure::No("the log differs".into())) }
+        verdict.advice().map_or(Ok(()), |advice| Err(Failure::No(advice.into())))
     }
 }

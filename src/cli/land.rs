@@ -4,10 +4,44 @@ use serde_json::json;
 
 use super::output::{Failure, Outcome, Style, notice, print_json};
 use super::shot::ShotOptions;
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::math::DVec3;
+use crate::scenario::Spawn;
 use crate::solve::land::{Fixed, Request};
-use crate::text::read_point;
+use crate::solve::tags::tagged;
+use crate::text::{Source, read_point};
+
+/// `--paste` and `--origin` as they were typed. It goes before the [`ShotOptions`], which takes them away.
+pub(super) struct Typed(Source);
+
+impl Typed {
+    /// `spawn` with the pasted tags, unless they are a shooter's.
+    pub(super) fn tag(&self, spawn: Spawn, shot: &ShotOptions) -> Result<Spawn> {
+        let kind = shot.kind_of(&spawn)?;
+        if shot.preset.is_some() { Ok(spawn) } else { tagged(spawn, kind, &self.0) }
+    }
+}
+
+impl clap::FromArgMatches for Typed {
+    fn from_arg_matches(matches: &clap::ArgMatches) -> std::result::Result<Self, clap::Error> {
+        let text = matches.get_one("paste").cloned().unwrap_or_default();
+        Ok(Self(Source { text, origin: matches.get_one("origin").copied() }))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &clap::ArgMatches) -> std::result::Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|typed| *self = typed)
+    }
+}
+
+impl clap::Args for Typed {
+    fn augment_args(command: clap::Command) -> clap::Command {
+        command
+    }
+
+    fn augment_args_for_update(command: clap::Command) -> clap::Command {
+        command
+    }
+}
 
 /// Find the Motion that lands an entity on a spot, as a /summon command
 #[derive(clap::Args)]
@@ -32,6 +66,8 @@ pub struct Land {
     #[arg(long, value_enum, default_value_t)]
     format: Style,
     #[command(flatten)]
+    typed: Typed,
+    #[command(flatten)]
     shot: ShotOptions,
 }
 
@@ -46,6 +82,8 @@ impl Land {
             to: self.to,
             fixed: fixed.ok_or_else(|| Error::new("give --ticks, --peak or --speed"))?,
             ground: self.shot.ground(None)?,
+            body: Spawn::default(),
+            source: self.typed.0,
         };
         let answer = request.solve()?.map_err(Failure::No)?;
         if self.format == Style::Json {
@@ -58,13 +96,25 @@ impl Land {
         } else {
             answer.command.iter().try_for_each(|command| writeln!(out, "{command}"))?;
             writeln!(out, "Velocity: {} blocks per tick", answer.velocity)?;
-            writeln!(
-                out,
-                "Run as written, it reaches {:.4} in tick {}, {:.5} blocks from the target.",
-                answer.landing, answer.tick, answer.error
-            )?;
+            writeln!(out, "{}", answer.describe())?;
             answer.warnings.iter().for_each(|warning| notice(format_args!("warning: {warning}")));
         }
         if answer.lands() { Ok(()) } else { Err(Failure::No("as written, it does not land there".into())) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::{Args, FromArgMatches};
+
+    use super::*;
+
+    #[test]
+    fn a_pasted_command_comes_back_with_its_tags() {
+        let (paste, mut out) = ("/summon tnt ~ ~1 ~ {fuse:200,Tags:[a]}", Vec::new());
+        let line = ["land", "--paste", paste, "--origin", "0,64,0", "--to", "20,65,0", "--ticks", "100"];
+        let matches = Land::augment_args(clap::Command::new("land")).get_matches_from(line);
+        assert!(Land::from_arg_matches(&matches).unwrap().run(&mut out).is_ok());
+        assert!(out.starts_with(b"/summon tnt ~ ~1 ~ {fuse:200,Tags:[a],Motion:["));
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::flight::{Flight, Ground};
+use super::flight::{Flight, Ground, has_thrust, in_blocks};
 use crate::error::{Error, Result};
 use crate::math::DVec3;
 use crate::minecraft::kind::Kind;
@@ -53,12 +53,15 @@ fn slack(position: DVec3, tick: usize) -> f64 {
 
 /// In the air, a flight is linear in its start and velocity. Any two rows then bound the velocity on
 /// each axis, and the log fits for as long as those bounds overlap.
-fn fit(log: &Log, kind: Kind, version: Version) -> Result<Fit> {
+fn fit(log: &Log, kind: Kind, version: Version, expected: Option<&Spawn>) -> Result<Fit> {
     let (first, [rounding, velocity_rounding]) = (log.entries[0], log.rounding());
     let ticks = log.entries[log.entries.len() - 1].tick - first.tick;
     let fly = |velocity: DVec3| {
         let spawn = Spawn {
             velocity: Some(velocity.into()),
+            gravity: expected.and_then(|spawn| spawn.gravity),
+            drag: expected.and_then(|spawn| spawn.drag),
+            order: expected.and_then(|spawn| spawn.order),
             ..Spawn::of_kind("log", Game::Minecraft(version), kind.id(), DVec3::ZERO)
         };
         Flight::lasting(Spawn { fuse: (kind.id() == "tnt").then_some(u32::MAX), ..spawn }, &Ground::default(), ticks)
@@ -97,7 +100,7 @@ fn fit(log: &Log, kind: Kind, version: Version) -> Result<Fit> {
 
 /// `expected` is the launch that was meant, at the log's tick 0.
 pub fn compare(log: &Log, kind: Kind, version: Version, expected: Option<&Spawn>) -> Result<Verdict> {
-    if matches!(kind, Kind::Living(_)) || matches!(kind, Kind::Projectile(kind) if kind.has_thrust()) {
+    if matches!(kind, Kind::Living(_)) || has_thrust(kind) {
         return Err(Error::new(format!("a {} does not fly freely, so its log cannot be fitted", kind.id()))
             .help("compare projectiles, TNT or items"));
     }
@@ -125,13 +128,16 @@ pub fn compare(log: &Log, kind: Kind, version: Version, expected: Option<&Spawn>
         Version::PROFILES.into_iter().filter(|profile| kind.id() != "wind_charge" || profile.rules().wind_charges)
     {
         scores.push((
-            (fit(&log, kind, profile)?.rows, run(profile)?.is_some_and(|flight| first_wrong(&flight).is_none())),
+            (
+                fit(&log, kind, profile, expected)?.rows,
+                run(profile)?.is_some_and(|flight| first_wrong(&flight).is_none()),
+            ),
             profile,
         ));
     }
     let best = scores.iter().map(|(score, _)| *score).max().unwrap_or_default();
 
-    let (own, flight) = (fit(&log, kind, version)?, run(version)?);
+    let (own, flight) = (fit(&log, kind, version, expected)?, run(version)?);
     let unexplained = log.entries.get(own.rows).map(|entry| (entry.tick, own.excess));
     let difference = flight.as_ref().map_or(unexplained, first_wrong);
     let blame = match (difference, unexplained) {
@@ -157,20 +163,57 @@ pub fn compare(log: &Log, kind: Kind, version: Version, expected: Option<&Spawn>
 }
 
 impl Verdict {
-    /// For people, a sentence to a line.
+    /// For people, a sentence to a line. The first is the verdict.
     pub fn describe(&self, version: Version) -> Vec<String> {
-        let mut lines = vec![match self.first_differing_tick.zip(self.difference) {
-            Some((tick, gap)) => format!("The log first differs from {version} in tick {tick}, by {gap:.3e} blocks."),
-            None => format!("The log matches {version}, within its rounding of {:e}.", self.rounding),
-        }];
         let fitted = DVec3::from(self.fitted_velocity);
-        lines.extend(match (self.blame, self.expected_velocity.map(DVec3::from)) {
-            (Blame::Launch, Some(expected)) => Some(format!("The launch is to blame: it flies by the rules from a velocity of {fitted:.4}, not {expected:.4}.")),
-            (Blame::Flight, _) => Some("The flight is to blame: no launch gives these positions. Look for another version, water, a hit or a missed tick.".into()),
-            _ => None,
-        });
+        let mut lines = vec![match (self.blame, self.expected_velocity.map(DVec3::from)) {
+            (Blame::Nothing, _) => {
+                format!("The log matches {version}, within its rounding of {}.", in_blocks(self.rounding))
+            }
+            (Blame::Launch, Some(expected)) => format!(
+                "The launch is to blame: it flies by the rules from a velocity of {fitted:.4}, not {expected:.4}."
+            ),
+            (Blame::Launch, None) => "The launch is to blame.".into(),
+            (Blame::Flight, _) => "The flight is to blame: no launch gives these positions.".into(),
+        }];
+        lines.extend(
+            self.first_differing_tick.zip(self.difference).map(|(tick, gap)| {
+                format!("The log first differs from {version} in tick {tick}, by {}.", in_blocks(gap))
+            }),
+        );
         let share = if self.best_fits_all { "Best fit" } else { "No version fits all of it. The most is explained by" };
         lines.push(format!("{share}: {}.", self.best_versions.join(", ")));
         lines
+    }
+
+    /// Where to look next, if the log differs.
+    pub fn advice(&self) -> Option<&'static str> {
+        match self.blame {
+            Blame::Nothing => None,
+            Blame::Launch => Some("Check the start, the angles, the speed and the shooter's own movement."),
+            Blame::Flight => Some("Look for another version, water, a hit or a missed tick."),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::text::read_log;
+
+    fn verdict(velocity: [f64; 3]) -> Vec<String> {
+        let log = read_log("0.000,0,0\n0.990,0,0\n1.970,0,0\n2.940,0,0").unwrap();
+        let egg = Spawn::of_kind("egg", Game::MINECRAFT, "egg", DVec3::ZERO);
+        let weightless = Spawn { velocity: Some(velocity), gravity: Some(0.0), ..egg };
+        compare(&log, Kind::named("egg").unwrap(), Version::NEWEST, Some(&weightless))
+            .unwrap()
+            .describe(Version::NEWEST)
+    }
+
+    #[test]
+    fn the_verdict_comes_first_and_has_plain_numbers() {
+        assert!(verdict([1.0, 0.0, 0.0])[0].ends_with("rounding of 0.0005 blocks."));
+        let missed = verdict([41.0, 0.0, 0.0]);
+        assert!(missed[0].starts_with("The launch") && missed[1].ends_with("by 39.600 blocks."), "{missed:?}");
     }
 }

@@ -6,8 +6,23 @@ use super::shot::MAX_TICKS;
 use crate::arena::Arena;
 use crate::error::Result;
 use crate::math::DVec3;
-use crate::scenario::{Scenario, Spawn};
+use crate::minecraft::kind::Kind;
+use crate::scenario::{Scenario, Spawn, Species};
 use crate::sim::{Happening, Sim};
+
+/// Whether it speeds up by itself, so that its flight is not linear in its launch.
+pub fn has_thrust(kind: Kind) -> bool {
+    matches!(kind, Kind::Projectile(kind) if kind.has_thrust())
+}
+
+/// A distance for people, with an exponent only where it is too small to matter in the game.
+pub fn in_blocks(distance: f64) -> String {
+    match distance {
+        ..1e-6 => format!("{distance:.1e} blocks"),
+        ..1e-3 => format!("{} blocks", format!("{distance:.7}").trim_end_matches('0')),
+        _ => format!("{distance:.3} blocks"),
+    }
+}
 
 /// What ends a flight.
 #[derive(Clone, Default)]
@@ -70,8 +85,10 @@ impl Flight {
             if let Some((point, id)) = hit {
                 (to, block) = (point, id.map(|id| sim.arena().palette()[usize::from(id)].name.to_string()));
                 share = Some((from.distance(point) / speed.max(1e-9)).clamp(1e-9, 1.0));
-            } else if let Some(share) = share {
-                to = from + (to - from) * share;
+            } else if let Some((part, floor)) = share.zip(ground.floor) {
+                // A point stops where it meets the floor. A box comes down first, then makes all of its move across.
+                let is_point = matches!(body.species(), Species::Projectile { .. });
+                (to, share) = if is_point { (from + (to - from) * part, share) } else { (to.with_y(floor), Some(1.0)) };
             } else if body.on_ground() || body.state.stuck {
                 share = Some(1.0);
             }

@@ -1,14 +1,15 @@
 //! The velocity that puts a Minecraft body on a spot, and the command that gives it.
 
 use super::bisect;
-use super::flight::{Flight, Ground};
+use super::flight::{Flight, Ground, has_thrust};
 use super::shot::MAX_TICKS;
+use super::tags::{life_left, tagged};
 use crate::error::{Error, Result};
-use crate::math::{DVec3, dvec3};
+use crate::math::{DVec3, dvec3, rounded};
 use crate::minecraft::kind::Kind;
 use crate::minecraft::rules::Version;
 use crate::scenario::{Game, Spawn};
-use crate::text::{MAX_MOTION, read_pasted, summon_command};
+use crate::text::{MAX_MOTION, Source};
 
 /// The most that older servers send to clients on each axis, in blocks per tick.
 const MAX_SENT: f64 = 3.9;
@@ -31,6 +32,10 @@ pub struct Request {
     pub to: DVec3,
     pub fixed: Fixed,
     pub ground: Ground,
+    /// Anything else about the body, such as its own gravity.
+    pub body: Spawn,
+    /// What was pasted, if anything was. The answer keeps its tags.
+    pub source: Source,
 }
 
 #[derive(Clone, Debug)]
@@ -53,14 +58,29 @@ impl Answer {
     pub fn lands(&self) -> bool {
         self.error <= 0.05
     }
+
+    pub fn describe(&self) -> String {
+        let Self { landing, tick, error, .. } = self;
+        let landing = landing.map(|along| rounded(along, 4));
+        format!("Run as written, it reaches {landing:.4} in tick {tick}, {error:.5} blocks from the target.")
+    }
 }
 
 impl Request {
     fn spawn(&self, from: DVec3, velocity: DVec3) -> Spawn {
         Spawn {
+            name: self.kind.id().into(),
+            rules: Game::Minecraft(self.version).to_string(),
+            kind: Some(self.kind.id().into()),
+            position: from.into(),
             velocity: Some(velocity.into()),
-            ..Spawn::of_kind(self.kind.id(), Game::Minecraft(self.version), self.kind.id(), from)
+            launch: None,
+            ..self.body.clone()
         }
+    }
+
+    fn command(&self, velocity: DVec3) -> Source {
+        self.source.summoning(self.version, self.kind, self.from, velocity)
     }
 
     fn free_flight(&self, velocity: DVec3, ticks: f64) -> Result<Flight> {
@@ -69,7 +89,13 @@ impl Request {
 
     /// The inner error is an honest "it cannot be done".
     pub fn solve(&self) -> Result<std::result::Result<Answer, String>> {
-        if matches!(self.kind, Kind::Projectile(kind) if kind.has_thrust()) {
+        // The body is the one that the answer's command will make.
+        let source = self.command(DVec3::ZERO);
+        Self { body: tagged(self.body.clone(), self.kind, &source)?, source, ..self.clone() }.solve_tagged()
+    }
+
+    fn solve_tagged(&self) -> Result<std::result::Result<Answer, String>> {
+        if has_thrust(self.kind) {
             return Err(Error::new("a fireball speeds up by itself, so it cannot be landed")
                 .help("point its Motion at the target"));
         }
@@ -79,7 +105,11 @@ impl Request {
         }
         let [still, unit] = [DVec3::ZERO, DVec3::ONE].map(|velocity| self.free_flight(velocity, MAX_TICKS.into()));
         let (still, unit, gap) = (still?, unit?, self.to - self.from);
-        let longest = (still.positions.len() - 1) as f64;
+        let lasts = (still.positions.len() - 1) as f64;
+        let fuse = (self.kind.id() == "tnt" && lasts < MAX_TICKS.into()).then_some(("fuse", lasts));
+        let limit = life_left(self.kind, &self.source).filter(|(_, left)| *left < lasts).or(fuse);
+        let longest = limit.map_or(lasts, |(_, left)| left);
+        let cause = limit.map(|(key, _)| format!(", when its `{key}` runs out")).unwrap_or_default();
         let reach = |time: f64| unit.at(time) - still.at(time);
         let needed = |time: f64| (gap - still.at(time)) / reach(time);
         let first_time = |from: f64, f: &dyn Fn(f64) -> f64| {
@@ -88,9 +118,12 @@ impl Request {
         };
         let time = match self.fixed {
             Fixed::Ticks(ticks) if ticks > longest => {
-                return Ok(Err(format!("the longest flight for a {} is {longest} ticks", self.kind.id())));
+                return Ok(Err(format!("the longest flight for a {} is {longest} ticks{cause}", self.kind.id())));
             }
             Fixed::Ticks(ticks) => Some(ticks),
+            Fixed::Peak(_) if still.at(lasts).y >= 0.0 && lasts > 1.0 => {
+                return Ok(Err("without gravity a flight has no peak; fix its time or its speed".into()));
+            }
             Fixed::Peak(peak) if peak < gap.y => {
                 return Ok(Err(format!("the target is {} above the start, which is over the peak", gap.y)));
             }
@@ -105,7 +138,7 @@ impl Request {
         let Some(time) = time else {
             let least = (1..=longest as u32).map(|tick| needed(tick.into()).length()).fold(f64::MAX, f64::min);
             return Ok(Err(format!(
-                "no such flight gets there within {longest} ticks; the least speed that does is {least:.3}"
+                "no such flight gets there within {longest} ticks{cause}; the least speed that does is {least:.3}"
             )));
         };
         let mut velocity = needed(time);
@@ -125,9 +158,9 @@ impl Request {
 
     /// Runs the very text that will be copied.
     fn check(&self, velocity: DVec3, time: f64) -> Result<Answer> {
-        let command =
-            (self.kind.id() != "player").then(|| summon_command(self.version, self.kind, self.from, velocity));
-        let pasted = command.as_ref().map(|command| read_pasted(command, None)).transpose()?;
+        let command = (self.kind.id() != "player").then(|| self.command(velocity));
+        let pasted = command.as_ref().map(Source::read).transpose()?;
+        let command = command.map(|command| command.text);
         let spawn = pasted.map_or(self.spawn(self.from, velocity), |pasted| {
             self.spawn(pasted.position, pasted.velocity.unwrap_or_default())
         });
@@ -157,5 +190,61 @@ impl Request {
             capped = Some(Flight::lasting(self.spawn(self.from, velocity.clamp(-limit, limit)), &self.ground, ticks)?);
         }
         Ok(Answer { velocity, command, spawn, flight, landing, tick, error, capped, warnings })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn land(kind: &str, tags: &str, fixed: Fixed) -> std::result::Result<Answer, String> {
+        let request = Request {
+            version: Version::NEWEST,
+            kind: Kind::named(kind).unwrap(),
+            from: dvec3(0.5, 65.0, 0.5),
+            to: dvec3(20.5, 65.0, 0.5),
+            fixed,
+            ground: Ground::default(),
+            body: Spawn::default(),
+            source: Source { text: format!("/summon {kind} 0 65 0 {{{tags}}}"), origin: None },
+        };
+        request.solve().unwrap_or_else(|error| Err(error.to_string()))
+    }
+
+    #[test]
+    fn a_tag_that_ends_a_life_limits_the_flight() {
+        let long = land("tnt", "fuse:200", Fixed::Ticks(100.0)).unwrap();
+        assert!(long.lands() && long.spawn.fuse == Some(200));
+        for (kind, tags, cause) in
+            [("tnt", "fuse:20", "`fuse`"), ("item", "Age:5980s", "`Age`"), ("falling_block", "Time:581", "`Time`")]
+        {
+            let why = land(kind, tags, Fixed::Ticks(21.0)).unwrap_err();
+            assert!(why.contains("20 ticks") && why.contains(cause), "{why}");
+            assert!(land(kind, tags, Fixed::Ticks(20.0)).unwrap().lands());
+        }
+        assert!(land("creeper", "Fuse:30s", Fixed::Ticks(40.0)).unwrap().lands());
+    }
+
+    #[test]
+    fn without_gravity_a_level_flight_is_straight() {
+        for (kind, tags) in [("snowball", "NoGravity:1b"), ("pig", "NoGravity:true")] {
+            let answer = land(kind, tags, Fixed::Ticks(20.0)).unwrap();
+            assert!(answer.lands() && answer.velocity.y == 0.0, "{kind}: {}", answer.velocity);
+            assert!(land(kind, tags, Fixed::Peak(3.0)).unwrap_err().contains("no peak"));
+        }
+        assert!(land("snowball", "NoGravity:0b", Fixed::Ticks(20.0)).unwrap().velocity.y > 0.3);
+    }
+
+    #[test]
+    fn a_mob_that_starts_on_the_ground_needs_more_speed() {
+        let [air, ground] = ["", "OnGround:1b"].map(|tags| land("pig", tags, Fixed::Ticks(20.0)).unwrap());
+        assert!(ground.lands() && ground.velocity.x > air.velocity.x * 1.4);
+    }
+
+    #[test]
+    fn a_tag_that_is_not_simulated_is_named() {
+        for (kind, tags) in [("tnt", "NoGravity:1b"), ("pig", "NoAI:1b"), ("pig", "active_effects:[{id:levitation}]")] {
+            assert!(land(kind, tags, Fixed::Ticks(20.0)).unwrap_err().contains(tags.split(':').next().unwrap()));
+        }
     }
 }

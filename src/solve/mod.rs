@@ -9,6 +9,7 @@ mod linear;
 mod search;
 pub mod shot;
 pub mod spread;
+pub mod tags;
 #[cfg(test)]
 mod tests;
 pub mod versions;

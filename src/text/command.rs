@@ -1,5 +1,7 @@
 //! `/summon`, F3+C and `/data get entity`, read and written.
 
+use std::ops::Range;
+
 use super::table::number;
 use crate::error::{Error, Result};
 use crate::math::{DVec3, narrow, rounded};
@@ -22,9 +24,19 @@ pub struct Pasted {
     pub notices: Vec<String>,
 }
 
-/// The text of the value of a top-level key of an SNBT compound. Keys repeat deeper down.
-pub(super) fn top_level<'a>(compound: &'a str, key: &str) -> Option<&'a str> {
-    let (mut depth, mut quote, mut escaped, mut start) = (0, None, false, 0);
+/// What comes before the SNBT compound, and the compound. A selector's own braces are inside square brackets.
+pub(super) fn split_data(text: &str) -> (&str, &str) {
+    let mut depth = 0;
+    let opens = |letter| {
+        depth += i64::from(letter == '[') - i64::from(letter == ']');
+        letter == '{' && depth <= 0
+    };
+    text.split_at(text.find(opens).unwrap_or(text.len()))
+}
+
+/// The top-level keys of an SNBT compound with where their values are, and whether it is closed.
+pub(super) fn entries(compound: &str) -> (Vec<(&str, Range<usize>)>, bool) {
+    let (mut depth, mut quote, mut escaped, mut start, mut found) = (0, None, false, 0, Vec::new());
     for (at, letter) in compound.char_indices() {
         match (quote, letter) {
             (Some(_), _) if escaped => escaped = false,
@@ -33,17 +45,25 @@ pub(super) fn top_level<'a>(compound: &'a str, key: &str) -> Option<&'a str> {
             (None, '"' | '\'') => quote = Some(letter),
             (None, '{' | '[') => (depth, start) = (depth + 1, if depth == 0 { at + 1 } else { start }),
             (None, ',' | '}') if depth == 1 => {
-                match compound[start..at].split_once(':') {
-                    Some((name, value)) if name.trim().trim_matches(['"', '\'']) == key => return Some(value.trim()),
-                    _ if letter == '}' => return None,
-                    _ => start = at + 1,
-                };
+                if let Some((key, value)) = compound[start..at].split_once(':') {
+                    let first = at - value.trim_start().len();
+                    found.push((key.trim().trim_matches(['"', '\'']), first..first + value.trim().len()));
+                }
+                if letter == '}' {
+                    return (found, true);
+                }
+                start = at + 1;
             }
             (None, '}' | ']') => depth -= 1,
             _ => {}
         }
     }
-    None
+    (found, false)
+}
+
+/// The text of the value of a top-level key. Keys repeat deeper down.
+pub(super) fn top_level<'a>(compound: &'a str, key: &str) -> Option<&'a str> {
+    entries(compound).0.into_iter().find(|(name, _)| *name == key).map(|(_, value)| &compound[value])
 }
 
 pub(super) fn items<const N: usize>(list: &str) -> Result<[&str; N]> {
@@ -87,15 +107,14 @@ fn coordinates(words: &[&str], origin: Option<DVec3>) -> Result<DVec3> {
 
 /// Reads any of the three. `origin` is where `~` counts from.
 pub fn read_pasted(text: &str, origin: Option<DVec3>) -> Result<Pasted> {
-    let (head, data) = text.split_at(text.find('{').unwrap_or(text.len()));
+    let (head, data) = split_data(text);
     let words: Vec<&str> = head.split_whitespace().map(|word| word.trim_start_matches('/')).collect();
     let after = |verb: &str| {
         words.iter().rposition(|word| word.trim_start_matches("minecraft:") == verb).map(|at| &words[at + 1..])
     };
-    if !data.is_empty()
-        && data.matches(['{', '[']).count() > data.matches(['}', ']']).count()
-        && !data.contains(['"', '\''])
-    {
+    // Chat cuts long entity data short, maybe inside a string, and what is left can still be read.
+    let may_be_cut = after("summon").is_none() && data.contains(['"', '\'']);
+    if !data.is_empty() && !entries(data).1 && !may_be_cut {
         return Err(Error::new("the data is cut short: a bracket is never closed").help("copy the whole line"));
     }
     let mut pasted = Pasted {
@@ -110,6 +129,8 @@ pub fn read_pasted(text: &str, origin: Option<DVec3>) -> Result<Pasted> {
     };
     if let Some([id, place @ ..]) = after("summon") {
         (pasted.kind, pasted.position) = (Some(Kind::named(id)?.id()), coordinates(place, origin)?);
+        // A creeper has a `Fuse` too.
+        pasted.fuse = pasted.fuse.filter(|_| pasted.kind == Some("tnt"));
         if let Some(motion) = pasted.velocity.filter(|motion| motion.abs().max_element() > MAX_MOTION) {
             pasted.velocity = Some(motion.map(|along| if along.abs() > MAX_MOTION { 0.0 } else { along }));
             pasted.notices.push("/summon turns a Motion component above 10 in size into 0".into());
@@ -132,7 +153,7 @@ pub fn read_pasted(text: &str, origin: Option<DVec3>) -> Result<Pasted> {
 }
 
 /// Motion has six decimals, which moves a landing by less than 0.0001 blocks.
-pub fn summon_command(version: Version, kind: Kind, position: DVec3, motion: DVec3) -> String {
+pub(super) fn summon_command(version: Version, kind: Kind, position: DVec3, motion: DVec3) -> String {
     let id = if kind.id() == "splash_potion" && !version.says_splash_potion() { "potion" } else { kind.id() };
     // Without a point, the game would add 0.5 to a coordinate, or take a motion for an integer.
     let pointed = |number: f64| if number.fract() == 0.0 { format!("{:.1}", number + 0.0) } else { number.to_string() };

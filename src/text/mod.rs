@@ -2,8 +2,10 @@
 
 mod command;
 mod log;
+mod source;
 mod table;
 
-pub use command::{MAX_MOTION, Pasted, read_pasted, summon_command};
+pub use command::{MAX_MOTION, Pasted, read_pasted};
 pub use log::{Log, read_log};
+pub use source::Source;
 pub use table::{Columns, read_point};

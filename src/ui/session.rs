@@ -2,12 +2,14 @@
 
 use std::collections::VecDeque;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use crate::arena::Arena;
 use crate::body::BodyId;
 use crate::error::Result;
 use crate::math::{Aabb, DVec3};
-use crate::scenario::{CameraKey, Caption, Edit, Models, Scenario, Spawn, Spec};
+use crate::scenario::{CameraKey, Caption, Edit, Models, STEP_RATE, Scenario, Spawn, Spec};
 use crate::sim::Body;
 use crate::timeline::{Pacer, Timeline};
 use crate::view::camera;
@@ -23,6 +25,21 @@ pub struct Message {
     pub text: String,
     pub is_error: bool,
     pub since: Instant,
+}
+
+/// The arena's blocks at one moment. It equals another only if no block has been edited between them.
+#[derive(Clone)]
+pub struct Blocks(pub Arc<Arena>);
+
+impl PartialEq for Blocks {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+/// Its last tick's move, in blocks per second. A game's stored velocity is another thing: what is left after drag.
+pub fn movement(body: &Body) -> DVec3 {
+    (body.state.position - body.state.previous) * f64::from(STEP_RATE) / f64::from(body.identity.period)
 }
 
 pub struct Session {
@@ -126,20 +143,26 @@ impl Session {
         self.report(result);
     }
 
+    /// Every spawn of the run, with its step.
+    pub fn spawns(&self) -> impl Iterator<Item = (u32, &Spawn)> {
+        let later = self.timeline.entries().iter().filter_map(|entry| match &entry.timed.edit {
+            Edit::Spawn(spawn) => Some((entry.timed.step, &**spawn)),
+            _ => None,
+        });
+        self.timeline.scenario.spec.spawn.iter().map(|spawn| (0, spawn)).chain(later)
+    }
+
     /// Spawns under a name of its own, which is returned.
     pub fn spawn(&mut self, spawn: Spawn) -> String {
-        let spawns = self
-            .timeline
-            .entries()
-            .iter()
-            .filter_map(|entry| if let Edit::Spawn(spawn) = &entry.timed.edit { Some(&**spawn) } else { None });
-        let numbers = spawns
-            .chain(&self.timeline.scenario.spec.spawn)
-            .filter_map(|spawn| spawn.name.rsplit_once(' ')?.1.parse::<u32>().ok());
+        let numbers = self.spawns().filter_map(|(_, spawn)| spawn.name.rsplit_once(' ')?.1.parse::<u32>().ok());
         self.spawned = numbers.fold(self.spawned, u32::max).saturating_add(1);
         let name = format!("{} {}", spawn.name.chars().take(40).collect::<String>(), self.spawned);
         self.edit(Edit::Spawn(Box::new(Spawn { name: name.clone(), ..spawn })));
         name
+    }
+
+    pub fn blocks(&self) -> Blocks {
+        Blocks(self.timeline.sim.arena().clone())
     }
 
     pub fn select(&mut self, id: Option<BodyId>) {

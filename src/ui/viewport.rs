@@ -89,6 +89,7 @@ pub fn show(workspace: &mut Workspace, ui: &mut Ui, sketch: &mut Sketch) {
     }
     sketch.begin(session.camera);
     tools.in_scene(session, pointer, sketch);
+    let tool_labels = sketch.labels.len();
     Scene { hidden: followed_from_inside(session), ..session.scene() }.draw(sketch);
     for (id, shade) in [
         (pointer.and_then(|pointer| pointer.body), Colour::WHITE.faded(0.5)),
@@ -98,19 +99,22 @@ pub fn show(workspace: &mut Workspace, ui: &mut Ui, sketch: &mut Sketch) {
             id.filter(|id| followed_from_inside(session) != Some(*id)).and_then(|id| session.timeline.sim.body(id));
         body.into_iter().for_each(|body| sketch.outline(body.state.hitbox.at(session.drawn_at(&body)), shade));
     }
-    write_over(session, tools.hint(), &ui.painter_at(*rect), sketch);
+    write_over(session, tools.hint(), &ui.painter_at(*rect), sketch, tool_labels);
 }
 
 fn followed_from_inside(session: &Session) -> Option<BodyId> {
     session.selected().filter(|_| session.following && session.camera.distance < 0.03).map(|body| body.id())
 }
 
-fn write_over(session: &mut Session, hint: &str, painter: &egui::Painter, sketch: &Sketch) {
+/// Where labels overlap, the first `tool_labels` are stacked, and the rest are left out.
+fn write_over(session: &mut Session, hint: &str, painter: &egui::Painter, sketch: &Sketch, tool_labels: usize) {
     let (rect, mut taken) = (painter.clip_rect(), Vec::<Rect>::new());
-    let mut plate = |at: Pos2, anchor: Align2, text: &str, size: f32, ink: Color32, avoid: bool| {
+    let mut plate = |at: Pos2, anchor: Align2, text: &str, size: f32, ink: Color32, rows: Option<u8>| {
         let galley = painter.layout(text.to_owned(), FontId::proportional(size), ink, rect.width() * 0.8);
-        let place = anchor.anchor_size(at, galley.size());
-        if !(avoid && taken.iter().any(|other| other.intersects(place))) {
+        let wanted = anchor.anchor_size(at, galley.size());
+        let raised = |row: u8| wanted.translate(egui::vec2(0.0, -f32::from(row) * (wanted.height() + 5.0)));
+        let is_free = |place: &Rect| !taken.iter().any(|other| other.intersects(*place));
+        if let Some(place) = rows.map_or(Some(wanted), |rows| (0..rows).map(raised).find(is_free)) {
             painter.rect_filled(
                 place.expand2([5.0, 2.0].into()),
                 4.0,
@@ -119,9 +123,9 @@ fn write_over(session: &mut Session, hint: &str, painter: &egui::Painter, sketch
             painter.galley(place.min, galley, ink);
             taken.push(place);
         }
-        place.height() + 8.0
+        wanted.height() + 8.0
     };
-    for label in &sketch.labels {
+    for (number, label) in sketch.labels.iter().enumerate() {
         if let Some(at) =
             camera::project(&sketch.camera, DVec2::new(rect.width().into(), rect.height().into()), label.position)
         {
@@ -131,7 +135,7 @@ fn write_over(session: &mut Session, hint: &str, painter: &egui::Painter, sketch
                 &label.text,
                 12.0,
                 colour(label.colour),
-                true,
+                Some(if number < tool_labels { 8 } else { 1 }),
             );
         }
     }
@@ -139,12 +143,12 @@ fn write_over(session: &mut Session, hint: &str, painter: &egui::Painter, sketch
         painter.circle_filled(rect.center(), 2.0, Color32::WHITE);
     }
     let mut bottom = rect.center_bottom() - egui::vec2(0.0, 8.0);
-    bottom.y -= plate(bottom, Align2::CENTER_BOTTOM, hint, 12.5, Color32::from_gray(225), false);
+    bottom.y -= plate(bottom, Align2::CENTER_BOTTOM, hint, 12.5, Color32::from_gray(225), None);
     session
         .scene()
         .caption(&session.captions)
         .into_iter()
-        .for_each(|caption| _ = plate(bottom, Align2::CENTER_BOTTOM, &caption, 22.0, Color32::WHITE, false));
+        .for_each(|caption| _ = plate(bottom, Align2::CENTER_BOTTOM, &caption, 22.0, Color32::WHITE, None));
     session.messages.retain(|message| {
         message.since.elapsed().as_secs_f64()
             < if message.is_error { 14.0 } else { 3.0 + message.text.len() as f64 / 25.0 }
@@ -155,6 +159,6 @@ fn write_over(session: &mut Session, hint: &str, painter: &egui::Painter, sketch
         .iter()
         .map(|message| (message.text.clone(), if message.is_error { BAD } else { Color32::WHITE }));
     thinned.into_iter().chain(messages).fold(rect.min + egui::vec2(14.0, 10.0), |at, (text, ink)| {
-        at + egui::vec2(0.0, plate(at, Align2::LEFT_TOP, &text, 13.0, ink, false))
+        at + egui::vec2(0.0, plate(at, Align2::LEFT_TOP, &text, 13.0, ink, None))
     });
 }

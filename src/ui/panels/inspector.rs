@@ -6,7 +6,7 @@ use egui_plot::{Line, VLine};
 use crate::math::DVec3;
 use crate::scenario::Edit;
 use crate::ui::Workspace;
-use crate::ui::session::Session;
+use crate::ui::session::{Session, movement};
 use crate::ui::tools::Tool;
 use crate::ui::widgets::{ACCENT, GOOD, colour, form, game_name, hint, parameter_row, plot, row, section};
 use crate::view::Colour;
@@ -30,8 +30,11 @@ pub fn show(workspace: &mut Workspace, ui: &mut Ui) {
     hint(ui, format!("{}, {}, tick {}", body.kind(), game_name(&game), body.tick()));
     form(ui, "state", |ui| {
         row(ui, "Position", "The feet, in blocks.", |ui| numbers(ui, body.position(), 3));
-        row(ui, "Velocity", game.unit(), |ui| numbers(ui, body.velocity(), 4));
-        row(ui, "blocks/s", "The same velocity, in blocks per second.", |ui| numbers(ui, body.real_velocity(), 2));
+        let stored = format!("What the game stores for the next tick, in {}.", game.unit());
+        row(ui, "Velocity", &stored, |ui| numbers(ui, body.velocity(), 4));
+        let moved = movement(&body);
+        row(ui, "Moved/s", "Its move in this tick, in blocks per second.", |ui| numbers(ui, moved, 2));
+        row(ui, "Speed", "How fast it moved in this tick.", |ui| ui.label(format!("{:.2} blocks/s", moved.length())));
     });
     ui.horizontal_wrapped(|ui| {
         for (flag, on) in &details.flags {
@@ -96,7 +99,9 @@ fn plots(session: &mut Session, ui: &mut Ui, id: crate::body::BodyId) {
     let Some(track) = session.timeline.history.tracks.get(&id) else { return };
     let (now, mut clicked) = (session.timeline.step(), None);
     let near = || track.samples.iter().filter(|sample| sample.step + 480 >= now && sample.step <= now + 240);
-    for (name, is_height, ink) in [("Height, blocks", true, Colour::GOLD), ("Speed, blocks/s", false, Colour::CYAN)] {
+    for (name, is_height, ink) in
+        [("Height, blocks", true, Colour::GOLD), ("Speed, blocks moved per second", false, Colour::CYAN)]
+    {
         let points: Vec<[f64; 2]> = near()
             .map(|sample| {
                 [f64::from(sample.step) / 60.0, if is_height { sample.position.y } else { sample.speed.into() }]

@@ -3,16 +3,17 @@
 use bevy_egui::egui::{self, Ui};
 use egui_plot::{Line, Points};
 
+use super::paste::{PasteBox, place_row};
 use super::weapon::Weapon;
 use crate::error::Result;
-use crate::math::{Aabb, DVec3, facing, horizontal_squared};
+use crate::math::{Aabb, DVec3, facing, horizontal_squared, rounded};
 use crate::scenario::Species;
 use crate::solve::aim::{Aimer, Solution};
 use crate::solve::continuous::Curve;
 use crate::solve::flight::Ground;
 use crate::solve::shot::OPEN_AIR;
 use crate::solve::spread::{Cloud, spread};
-use crate::ui::session::Session;
+use crate::ui::session::{Blocks, Session};
 use crate::ui::viewport::Pointer;
 use crate::ui::widgets::{Memo, colour, form, hint, plot, problem, row, section, vector};
 use crate::view::{Colour, Sketch};
@@ -22,12 +23,20 @@ const ARC_COLOURS: [Colour; 2] = [Colour::GREEN, Colour::CYAN];
 /// Each solution with its path, or why there is none.
 type Arcs = std::result::Result<Vec<(Solution, Vec<DVec3>)>, String>;
 
+/// A thousand shots along one arc, at a box.
+struct Odds {
+    arc: usize,
+    target: Aabb,
+    cloud: Cloud,
+}
+
 #[derive(Default)]
 pub struct Aim {
     /// The point, and its velocity in the weapon's game's unit.
     target: Option<(DVec3, DVec3)>,
-    arcs: Memo<(Weapon, DVec3, DVec3, u64), Arcs>,
-    cloud: Option<Cloud>,
+    arcs: Memo<(Weapon, DVec3, DVec3, Blocks), Arcs>,
+    pasted: PasteBox,
+    odds: Option<Odds>,
     shows_curve: bool,
 }
 
@@ -58,6 +67,8 @@ fn curves(weapon: &Weapon) -> Result<[Vec<[f64; 2]>; 2]> {
 
 impl Aim {
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session, weapon: &mut Weapon) {
+        let ahead = (weapon.from + facing(weapon.yaw, 0.0) * 15.0 + DVec3::Y).map(|along| rounded(along, 1));
+        let (mut target, mut velocity) = self.target.unwrap_or((ahead, DVec3::ZERO));
         form(ui, "aim", |ui| {
             weapon.choose(ui);
             weapon.place(ui, session);
@@ -66,16 +77,14 @@ impl Aim {
                     vector(ui, &mut weapon.moving, 0.01)
                 })
             });
-            if let Some((target, velocity)) = &mut self.target {
-                row(ui, "Target", "", |ui| vector(ui, target, 0.1));
-                row(ui, "moving", weapon.game.unit(), |ui| vector(ui, velocity, 0.01));
-            }
+            place_row(ui, "Target", "The point to hit. Click a block or a mob to move it.", &mut target);
+            target =
+                self.pasted.show(ui, session, "the shooter", weapon.from).map_or(target, |(pasted, _)| pasted.position);
+            row(ui, "moving", weapon.game.unit(), |ui| vector(ui, &mut velocity, 0.01));
         });
+        self.target = Some((target, velocity));
         section(ui, "Arcs");
-        match self.target {
-            Some(target) => self.show_arcs(ui, session, weapon, target),
-            None => hint(ui, "Click a block or a mob."),
-        }
+        self.show_arcs(ui, session, weapon, (target, velocity));
         if weapon.game.is_minecraft() {
             self.shows_curve = egui::CollapsingHeader::new("The smooth formula")
                 .show(ui, |ui| smooth(ui, weapon))
@@ -85,14 +94,9 @@ impl Aim {
     }
 
     fn show_arcs(&mut self, ui: &mut Ui, session: &mut Session, weapon: &mut Weapon, target: (DVec3, DVec3)) {
-        let key = (
-            Weapon { yaw: 0.0, pitch: 0.0, ..weapon.clone() },
-            target.0,
-            target.1,
-            std::sync::Arc::as_ptr(session.timeline.sim.arena()) as u64,
-        );
+        let key = (Weapon { yaw: 0.0, pitch: 0.0, ..weapon.clone() }, target.0, target.1, session.blocks());
         let arcs = self.arcs.get(key, || {
-            self.cloud = None;
+            self.odds = None;
             solve(weapon, target, session)
         });
         for (solution, _) in arcs.iter().flatten() {
@@ -117,16 +121,21 @@ impl Aim {
                 fire.then(|| weapon.fire(session));
                 if odds {
                     let ground = Ground { arena: Some(session.timeline.sim.arena().clone()), floor: None };
-                    let there = target.0 + target.1 * f64::from(*ticks);
+                    let target = target_box(target.0 + target.1 * f64::from(*ticks));
                     let shot =
                         weapon.shot().and_then(|shot| shot.with(|launch| launch.inaccuracy = weapon.inaccuracy()));
-                    self.cloud = session
-                        .report(shot.and_then(|shot| spread(&shot, target_box(there), &ground, (1000, 0), |_| {})));
+                    let cloud = session.report(shot.and_then(|shot| spread(&shot, target, &ground, (1000, 0), |_| {})));
+                    self.odds = cloud.map(|cloud| Odds { arc: *arc as usize, target, cloud });
                 }
             });
+            if let Some(odds) = self.odds.as_ref().filter(|odds| odds.arc == *arc as usize) {
+                let at = "a player's box (0.6 × 1.8) centred on the target";
+                ui.add(
+                    egui::Label::new(format!("On the {} arc, at {at}, {}.", arc.name(), odds.cloud.describe())).wrap(),
+                );
+            }
         }
         arcs.as_ref().err().into_iter().for_each(|why| problem(ui, why));
-        self.cloud.iter().for_each(|cloud| _ = ui.label(cloud.describe()));
     }
 
     pub fn in_scene(
@@ -140,7 +149,7 @@ impl Aim {
         weapon.draw_shooter(sketch);
         if let Some((target, _)) = self.target {
             sketch.dot(target, 9.0, Colour::RED);
-            self.cloud.iter().for_each(|_| sketch.outline(target_box(target), Colour::WHITE));
+            self.odds.iter().for_each(|odds| sketch.outline(odds.target, Colour::WHITE));
         }
         for (solution, path) in self.arcs.last().into_iter().flatten().flatten() {
             sketch.path(path.iter().copied(), 3.0, ARC_COLOURS[solution.arc as usize]);
@@ -148,7 +157,7 @@ impl Aim {
                 sketch.outline(Aabb::CUBE.shift(block.cell.map(f64::from).into()).grow(0.02), Colour::RED)
             });
         }
-        for landing in self.cloud.iter().flat_map(|cloud| &cloud.landings) {
+        for landing in self.odds.iter().flat_map(|odds| &odds.cloud.landings) {
             sketch.dot(landing.point, 3.0, if landing.hit { Colour::GREEN } else { Colour::RED });
         }
         let (Ok([stepped, smooth]), Ok(shot), true) = (curves(weapon), weapon.shot(), self.shows_curve) else { return };

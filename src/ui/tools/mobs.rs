@@ -4,17 +4,19 @@ use std::sync::Arc;
 
 use bevy_egui::egui::{DragValue, Slider, Ui};
 
-use super::weapon::paste_row;
+use super::paste::PasteBox;
+use super::releases::game_row;
 use crate::math::{DVec3, dvec3, rounded};
 use crate::minecraft::kind::Kind;
 use crate::minecraft::launch::Preset;
 use crate::minecraft::mob::Mob;
 use crate::mods::{built_in_names, to_json};
 use crate::scenario::{Behavior, Edit, Game, Spawn};
+use crate::solve::tags::tagged;
 use crate::ui::bench::Bench;
 use crate::ui::session::Session;
 use crate::ui::viewport::Pointer;
-use crate::ui::widgets::{choice, form, game_name, games, hint, row, section, words};
+use crate::ui::widgets::{choice, form, hint, row, section, words};
 use crate::view::{Colour, Sketch};
 
 const OPEN_FILE: &str = "the open entity file";
@@ -27,13 +29,20 @@ enum Task {
     Shoot,
 }
 
+/// How a new body starts.
+#[derive(Clone, Copy)]
+struct Start {
+    height: f64,
+    task: Task,
+}
+
 pub struct Mobs {
     game: Game,
     kind: &'static str,
     count: u32,
-    height: f64,
-    task: Task,
-    pasted: String,
+    /// For other bodies, and for a player.
+    starts: [Start; 2],
+    pasted: PasteBox,
 }
 
 impl Default for Mobs {
@@ -42,9 +51,8 @@ impl Default for Mobs {
             game: Game::VINTAGE_STORY,
             kind: "wolf",
             count: 1,
-            height: 3.0,
-            task: Task::Wander,
-            pasted: String::new(),
+            starts: [Start { height: 3.0, task: Task::Wander }, Start { height: 0.0, task: Task::Stand }],
+            pasted: PasteBox::default(),
         }
     }
 }
@@ -52,6 +60,10 @@ impl Default for Mobs {
 impl Mobs {
     pub fn choose_open_file(&mut self) {
         (self.game, self.kind) = (Game::VINTAGE_STORY, OPEN_FILE);
+    }
+
+    fn start(&mut self) -> &mut Start {
+        &mut self.starts[usize::from(self.kind == "player")]
     }
 
     fn kinds(&self, has_file: bool) -> Vec<&'static str> {
@@ -65,30 +77,37 @@ impl Mobs {
 
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session, bench: Option<&Bench>) {
         form(ui, "mobs", |ui| {
-            row(ui, "Game", "", |ui| choice(ui, "game", &mut self.game, games(), game_name));
+            game_row(ui, &mut self.game);
             let kinds = self.kinds(bench.is_some());
             self.kind = if kinds.contains(&self.kind) { self.kind } else { kinds[0] };
             row(ui, "Body", "", |ui| choice(ui, "kind", &mut self.kind, kinds, |kind| words(kind)));
             row(ui, "How many", "", |ui| ui.add(DragValue::new(&mut self.count).range(1..=100_000)));
-            row(ui, "Drop from", "Blocks above the click.", |ui| ui.add(Slider::new(&mut self.height, 0.0..=40.0)));
+            row(ui, "Drop from", "Blocks above the click.", |ui| {
+                ui.add(Slider::new(&mut self.start().height, 0.0..=40.0))
+            });
             let shoots = self.game.is_minecraft() && Mob::named(self.kind).and_then(Preset::of_mob).is_some();
             let tasks =
                 [Task::Stand, Task::Wander, Task::Follow, Task::Shoot].into_iter().take(3 + usize::from(shoots));
-            self.task = if self.task == Task::Shoot && !shoots { Task::Wander } else { self.task };
+            let task = &mut self.start().task;
+            *task = if *task == Task::Shoot && !shoots { Task::Wander } else { *task };
             let name = |task: &Task| {
                 ["stand", "wander", "follow the selection", "shoot at the selection"][*task as usize].to_owned()
             };
-            row(ui, "Then", "", |ui| choice(ui, "task", &mut self.task, tasks, name));
-            if let Some(pasted) = paste_row(ui, &mut self.pasted, session, session.camera.focus.into()) {
+            row(ui, "Then", "", |ui| choice(ui, "task", task, tasks, name));
+            if let Some((pasted, source)) =
+                self.pasted.show(ui, session, "the middle of the view", session.camera.focus.into())
+            {
                 let game = if self.game.is_minecraft() { self.game } else { Game::MINECRAFT };
                 let kind = pasted.kind.unwrap_or(if self.game.is_minecraft() { self.kind } else { "player" });
-                let name = session.spawn(Spawn {
+                let spawn = Spawn {
                     velocity: pasted.velocity.map(Into::into),
-                    fuse: pasted.fuse,
                     ..Spawn::of_kind(words(kind), game, kind, pasted.position)
-                });
-                session.select_named(&name);
-                session.following = true;
+                };
+                if let Some(spawn) = session.report(Kind::named(kind).and_then(|kind| tagged(spawn, kind, &source))) {
+                    let name = session.spawn(spawn);
+                    session.select_named(&name);
+                    session.following = true;
+                }
             }
         });
         hint(ui, "These behaviours only press keys. Neither game's AI is simulated, and nothing dies.");
@@ -131,13 +150,21 @@ impl Mobs {
             pointer.is_click().then(|| session.select(pointer.body));
         } else {
             sketch.ring(ground, reach.max(0.5), Colour::CYAN);
-            sketch.line(ground, ground + DVec3::Y * self.height, Colour::CYAN);
-            pointer.is_click().then(|| self.drop_at(session, ground + DVec3::Y * self.height, reach, selected, bench));
+            let at = ground + DVec3::Y * self.start().height;
+            sketch.line(ground, at, Colour::CYAN);
+            pointer.is_click().then(|| self.drop_at(session, at, reach, selected, bench));
         }
     }
 
-    fn drop_at(&self, session: &mut Session, at: DVec3, reach: f64, selected: Option<String>, bench: Option<&Bench>) {
-        let many = self.count > 1;
+    fn drop_at(
+        &mut self,
+        session: &mut Session,
+        at: DVec3,
+        reach: f64,
+        selected: Option<String>,
+        bench: Option<&Bench>,
+    ) {
+        let (many, task) = (self.count > 1, self.start().task);
         let mut spawn = Spawn {
             count: many.then_some(self.count),
             scatter: many.then_some([reach, 0.0, reach]),
@@ -161,7 +188,7 @@ impl Mobs {
         }
         let is_mob = crate::scenario::Blueprint::of(&spawn, &mut Default::default())
             .is_ok_and(|blueprint| blueprint.species.is_mob());
-        let behavior = match (self.task, selected) {
+        let behavior = match (task, selected) {
             (Task::Stand, _) => None,
             (Task::Follow, follow @ Some(_)) => Some(Behavior { follow, ..Behavior::default() }),
             (Task::Shoot, shoot @ Some(_)) => Some(Behavior { shoot, ..Behavior::default() }),
@@ -173,6 +200,20 @@ impl Mobs {
             direction: thrust.then_some(dvec3(0.0, -1.0, 0.0).into()),
             ..spawn
         });
-        matches!(self.task, Task::Stand | Task::Wander).then(|| session.select_named(&name));
+        matches!(task, Task::Stand | Task::Wander).then(|| session.select_named(&name));
+    }
+}
+
+#[test]
+fn a_player_stands_where_it_is_put() {
+    let mut session = Session::new(crate::Scenario::example("parkour").unwrap(), "parkour");
+    let (point, normal) = (dvec3(16.5, 0.5, 0.5), crate::math::IVec3::Y);
+    let hit = Some(crate::arena::BlockHit { point, cell: crate::math::cell(point), normal });
+    let pointer = Pointer { hit, body: None, click: Some(bevy_egui::egui::PointerButton::Primary), shift: false };
+    let mut mobs = Mobs { game: Game::MINECRAFT, kind: "player", ..Mobs::default() };
+    mobs.in_scene(&mut session, Some(pointer), None, &mut Sketch::default());
+    for step in [0, 300] {
+        session.timeline.jump(step);
+        assert_eq!(session.selected().unwrap().position(), point);
     }
 }

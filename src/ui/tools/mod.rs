@@ -5,18 +5,25 @@ mod build;
 mod keys;
 mod land;
 mod mobs;
+mod paste;
 mod play;
+mod releases;
+#[cfg(test)]
+mod tests;
 mod tune;
 mod tune_windows;
+mod twin;
 mod versions;
 mod weapon;
 
 use bevy_egui::egui::{PointerButton, Ui};
 
 use super::Workspace;
+use super::opening::Purpose;
 use super::session::Session;
 use super::viewport::Pointer;
 use super::widgets::scroll;
+use crate::scenario::{Game, Scenario, Spec};
 use crate::view::Sketch;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -44,14 +51,19 @@ impl Tool {
             "Build",
             "Click places, right click removes, middle click picks. Shift+click two corners to fill.",
         ),
-        (
-            Self::Play,
-            "Play",
-            "Click a mob to take it over. W A S D move, Space jumps, E sprints, drag to look, Esc lets go.",
-        ),
+        (Self::Play, "Play", "Click a mob to take it over, or right click it to see its keys."),
         (Self::Land, "Land", "Click where it should land. Shift+click where it starts."),
         (Self::Versions, "Versions", "Shift+click where it starts."),
     ];
+}
+
+/// What a tool wants that takes the whole workspace.
+enum Wish {
+    Ask(Purpose),
+    /// A scene of its own, and its name.
+    Open(Box<Spec>, &'static str),
+    /// A copy of the selection.
+    Twin(Game),
 }
 
 #[derive(Default)]
@@ -72,11 +84,17 @@ impl Tools {
     pub fn enter(&mut self, session: &Session) {
         self.weapon.stand_in(session);
         (self.aim, self.play) = Default::default();
+        self.land.put_away();
         self.tune.bench.iter_mut().for_each(|bench| bench.on_course = false);
     }
 
     pub fn hint(&self) -> &'static str {
-        Tool::ALL[self.shown as usize].2
+        match self.shown {
+            Tool::Play if self.play.is_active() => {
+                "W A S D move, Space jumps, E sprints, drag to look, click to throw, Esc lets go."
+            }
+            tool => Tool::ALL[tool as usize].2,
+        }
     }
 
     pub fn in_scene(&mut self, session: &mut Session, pointer: Option<Pointer>, sketch: &mut Sketch) {
@@ -91,7 +109,10 @@ impl Tools {
             Tool::Mobs => self.mobs.in_scene(session, pointer, self.tune.bench.as_ref(), sketch),
             Tool::Tune => self.tune.in_scene(session, sketch),
             Tool::Aim => self.aim.in_scene(session, pointer, &mut self.weapon, sketch),
-            Tool::Build => self.build.in_scene(session, pointer, sketch),
+            Tool::Build => {
+                self.build.in_scene(session, pointer, sketch);
+                self.land.draw(sketch);
+            }
             Tool::Play => self.play.in_scene(session, pointer, &self.weapon, sketch),
             Tool::Land => self.land.in_scene(pointer, sketch),
             Tool::Versions => self.versions.in_scene(pointer, sketch),
@@ -118,15 +139,28 @@ pub fn show(workspace: &mut Workspace, ui: &mut Ui) {
     ui.separator();
     scroll(ui, |ui| {
         let Workspace { session, tools, .. } = workspace;
+        let mut wish = None;
         match tools.shown {
             Tool::Fire => tools.weapon.show(ui, session),
             Tool::Mobs => tools.mobs.show(ui, session, tools.tune.bench.as_ref()),
             Tool::Tune => tune::show(workspace, ui),
             Tool::Aim => tools.aim.show(ui, session, &mut tools.weapon),
-            Tool::Build => tools.build.show(ui, session),
-            Tool::Play => tools.play.show(ui, session, &mut tools.weapon),
-            Tool::Land => tools.land.show(ui, session),
-            Tool::Versions => tools.versions.show(ui, session).into_iter().for_each(|purpose| workspace.ask(purpose)),
+            Tool::Build => {
+                tools.land.show_in_build(ui, session);
+                tools.build.show(ui, session);
+            }
+            Tool::Play => wish = tools.play.show(ui, session, &mut tools.weapon).map(Wish::Twin),
+            Tool::Land => wish = tools.land.show(ui, session),
+            Tool::Versions => wish = tools.versions.show(ui, session),
+        }
+        match wish {
+            Some(Wish::Ask(purpose)) => workspace.ask(purpose),
+            Some(Wish::Open(spec, name)) => {
+                let scenario = workspace.session.report(Scenario::from_spec(*spec));
+                scenario.into_iter().for_each(|scenario| workspace.replace(scenario, name));
+            }
+            Some(Wish::Twin(game)) => twin::add(workspace, game),
+            None => {}
         }
     });
 }

@@ -2,16 +2,17 @@
 
 use bevy_egui::egui::{self, DragValue, Slider, Ui};
 
+use super::paste::{PasteBox, place_row};
+use super::releases::game_row;
 use crate::error::Result;
 use crate::math::{Aabb, DVec3, cell, dvec3, horizontal_squared, pitch_of, rounded, yaw_of};
 use crate::minecraft::launch::Preset;
 use crate::scenario::{Game, LaunchSpec, Spawn};
 use crate::solve::aim::Aimer;
 use crate::solve::shot::Shot;
-use crate::text::read_pasted;
-use crate::ui::session::Session;
+use crate::ui::session::{Session, movement};
 use crate::ui::viewport::Pointer;
-use crate::ui::widgets::{choice, form, game_name, games, hint, problem, row, vector, words};
+use crate::ui::widgets::{choice, form, hint, problem, row, words};
 use crate::view::{Colour, Sketch};
 
 #[derive(Clone, PartialEq)]
@@ -28,7 +29,7 @@ pub struct Weapon {
     pub spread: bool,
     /// A speed, gravity and drag in place of the preset's.
     pub custom: Option<[f64; 3]>,
-    pub pasted: String,
+    pub pasted: PasteBox,
 }
 
 impl Default for Weapon {
@@ -45,7 +46,7 @@ impl Default for Weapon {
             volley: 1,
             spread: false,
             custom: None,
-            pasted: String::new(),
+            pasted: PasteBox::default(),
         }
     }
 }
@@ -102,7 +103,7 @@ impl Weapon {
 
     /// The rows that choose what is fired.
     pub fn choose(&mut self, ui: &mut Ui) {
-        row(ui, "Game", "Whose rules it flies by.", |ui| choice(ui, "game", &mut self.game, games(), game_name));
+        game_row(ui, &mut self.game);
         let presets = self.game.presets();
         self.preset = if presets.contains(&self.preset) { self.preset } else { presets[0] };
         row(ui, "Weapon", "", |ui| choice(ui, "preset", &mut self.preset, presets, |name| words(name)));
@@ -114,8 +115,8 @@ impl Weapon {
     }
 
     pub fn place(&mut self, ui: &mut Ui, session: &mut Session) {
-        row(ui, "Shooter", "Its feet. Shift+click in the arena to move it.", |ui| vector(ui, &mut self.from, 0.1));
-        if let Some(pasted) = paste_row(ui, &mut self.pasted, session, self.from) {
+        place_row(ui, "Shooter", "Its feet. Shift+click in the arena to move it.", &mut self.from);
+        if let Some((pasted, _)) = self.pasted.show(ui, session, "the shooter", self.from) {
             self.from = pasted.position;
             pasted
                 .rotation
@@ -205,11 +206,7 @@ impl Weapon {
             return None;
         }
         let body = pointer.body.and_then(|id| session.timeline.sim.body(id)).filter(|body| body.species().is_mob());
-        let drift = |body: &crate::sim::Body| {
-            (body.state.position - body.state.previous) * 60.0
-                / f64::from(body.identity.period)
-                / self.game.units_per_second()
-        };
+        let drift = |body: &crate::sim::Body| movement(body) / self.game.units_per_second();
         body.map(|body| (body.bounds().centre(), drift(&body))).or(pointer.point().map(|point| (point, DVec3::ZERO)))
     }
 
@@ -237,15 +234,4 @@ impl Weapon {
             end.into_iter().for_each(|end| sketch.ring(end.point, 0.5, Colour::WHITE));
         }
     }
-}
-
-/// A row that reads a pasted command on Enter.
-pub fn paste_row(ui: &mut Ui, text: &mut String, session: &mut Session, origin: DVec3) -> Option<crate::text::Pasted> {
-    let field = egui::TextEdit::singleline(text).hint_text("/summon, F3+C or /data get").desired_width(176.0);
-    let response = row(ui, "Paste", "Paste and press Enter. ~ counts from the position above.", |ui| ui.add(field));
-    let pasted = session
-        .report(Some(read_pasted(text, Some(origin))).filter(|_| response.lost_focus() && !text.trim().is_empty())?)?;
-    pasted.notices.iter().for_each(|notice| session.say(notice));
-    text.clear();
-    Some(pasted)
 }
