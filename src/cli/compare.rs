@@ -3,7 +3,6 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
-use super::land::Typed;
 use super::output::{Failure, Outcome, Style, open_text, print_json};
 use super::shot::{Departure, ShotOptions};
 use crate::files::read_limited;
@@ -24,8 +23,6 @@ pub struct Compare {
     #[command(flatten)]
     departure: Departure,
     #[command(flatten)]
-    typed: Typed,
-    #[command(flatten)]
     shot: ShotOptions,
 }
 
@@ -35,8 +32,7 @@ impl Compare {
         let log = bytes
             .and_then(|bytes| read_log(&String::from_utf8_lossy(&bytes)))
             .map_err(|error| error.in_file(self.log.display()))?;
-        let (mut spawn, version) =
-            (self.typed.tag(self.shot.departing(&self.departure)?, &self.shot)?, self.shot.version()?);
+        let (mut spawn, version) = (self.shot.tag(self.shot.departing(&self.departure)?)?, self.shot.version()?);
         let launched = spawn.velocity.is_some() || (spawn.launch.is_some() && self.shot.is_placed());
         if !self.shot.is_placed() {
             spawn.position = log.entries[0].position.into();

@@ -4,44 +4,11 @@ use serde_json::json;
 
 use super::output::{Failure, Outcome, Style, notice, print_json};
 use super::shot::ShotOptions;
-use crate::error::{Error, Result};
+use crate::error::Error;
 use crate::math::DVec3;
 use crate::scenario::Spawn;
 use crate::solve::land::{Fixed, Request};
-use crate::solve::tags::tagged;
-use crate::text::{Source, read_point};
-
-/// `--paste` and `--origin` as they were typed. It goes before the [`ShotOptions`], which takes them away.
-pub(super) struct Typed(Source);
-
-impl Typed {
-    /// `spawn` with the pasted tags, unless they are a shooter's.
-    pub(super) fn tag(&self, spawn: Spawn, shot: &ShotOptions) -> Result<Spawn> {
-        let kind = shot.kind_of(&spawn)?;
-        if shot.preset.is_some() { Ok(spawn) } else { tagged(spawn, kind, &self.0) }
-    }
-}
-
-impl clap::FromArgMatches for Typed {
-    fn from_arg_matches(matches: &clap::ArgMatches) -> std::result::Result<Self, clap::Error> {
-        let text = matches.get_one("paste").cloned().unwrap_or_default();
-        Ok(Self(Source { text, origin: matches.get_one("origin").copied() }))
-    }
-
-    fn update_from_arg_matches(&mut self, matches: &clap::ArgMatches) -> std::result::Result<(), clap::Error> {
-        Self::from_arg_matches(matches).map(|typed| *self = typed)
-    }
-}
-
-impl clap::Args for Typed {
-    fn augment_args(command: clap::Command) -> clap::Command {
-        command
-    }
-
-    fn augment_args_for_update(command: clap::Command) -> clap::Command {
-        command
-    }
-}
+use crate::text::read_point;
 
 /// Find the Motion that lands an entity on a spot, as a /summon command
 #[derive(clap::Args)]
@@ -66,8 +33,6 @@ pub struct Land {
     #[arg(long, value_enum, default_value_t)]
     format: Style,
     #[command(flatten)]
-    typed: Typed,
-    #[command(flatten)]
     shot: ShotOptions,
 }
 
@@ -83,7 +48,7 @@ impl Land {
             fixed: fixed.ok_or_else(|| Error::new("give --ticks, --peak or --speed"))?,
             ground: self.shot.ground(None)?,
             body: Spawn::default(),
-            source: self.typed.0,
+            source: self.shot.source(),
         };
         let answer = request.solve()?.map_err(Failure::No)?;
         if self.format == Style::Json {

@@ -12,7 +12,8 @@ use crate::minecraft::rules::Version;
 use crate::scenario::{Game, LaunchSpec, Scenario, Spawn};
 use crate::solve::flight::Ground;
 use crate::solve::shot::Shot;
-use crate::text::{Pasted, read_pasted, read_point};
+use crate::solve::tags::tagged;
+use crate::text::{Pasted, Source, read_pasted, read_point};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "The shot")]
@@ -83,6 +84,17 @@ impl ShotOptions {
         self.from.is_some() || self.paste.is_some()
     }
 
+    /// `--paste` and `--origin` as they were typed.
+    pub fn source(&self) -> Source {
+        Source { text: self.paste.clone().unwrap_or_default(), origin: self.origin }
+    }
+
+    /// `spawn` with the pasted tags, unless they are a shooter's.
+    pub fn tag(&self, spawn: Spawn) -> Result<Spawn> {
+        let kind = self.kind_of(&spawn)?;
+        if self.preset.is_some() { Ok(spawn) } else { tagged(spawn, kind, &self.source()) }
+    }
+
     /// The body, at its place and with any pasted motion and angles.
     pub fn spawn(&self) -> Result<Spawn> {
         self.rules.notice().into_iter().for_each(notice);
@@ -125,7 +137,7 @@ impl ShotOptions {
         } else if self.preset.is_none() {
             spawn.kind.get_or_insert_with(|| "arrow".into());
         }
-        Shot::of(spawn)
+        Shot::of(if self.paste.is_some() && self.rules.is_minecraft() { self.tag(spawn)? } else { spawn })
     }
 
     pub fn departing(&self, departure: &Departure) -> Result<Spawn> {

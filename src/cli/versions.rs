@@ -2,7 +2,6 @@ use std::io::Write;
 
 use serde_json::json;
 
-use super::land::Typed;
 use super::output::{Outcome, print_json};
 use super::shot::{Departure, ShotOptions};
 use crate::minecraft::rules::Version;
@@ -27,14 +26,12 @@ pub struct Versions {
     #[command(flatten)]
     departure: Departure,
     #[command(flatten)]
-    typed: Typed,
-    #[command(flatten)]
     shot: ShotOptions,
 }
 
 impl Versions {
     pub fn run(self, out: &mut dyn Write) -> Outcome {
-        let spawn = self.typed.tag(self.shot.departing(&self.departure)?, &self.shot)?;
+        let spawn = self.shot.tag(self.shot.departing(&self.departure)?)?;
         let list = if self.versions.is_empty() { &Version::PROFILES[..] } else { &self.versions };
         let outcomes = compare(&spawn, self.shot.kind_of(&spawn)?, list, &self.shot.ground(Some(self.floor))?)?;
         match self.format {

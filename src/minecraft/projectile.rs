@@ -207,7 +207,11 @@ impl Projectile {
 
     #[inline(always)]
     fn sense_fluids<const ALONE: bool>(&mut self, arena: &Arena, position: DVec3, velocity: &mut DVec3) {
-        self.in_water = false;
+        // Left unwritten in a dry flight, a crowd's rows stay clean in every core's cache.
+        if self.in_water {
+            std::hint::cold_path();
+            self.in_water = false;
+        }
         if !ALONE && arena.may_have(Flags::FLUID) {
             let mut immersion = Immersion::default();
             let bounds = &self.bounds(position);

@@ -213,9 +213,12 @@ impl Mod {
 
     /// What to tell the user about an asset that [`Self::find`] did not find.
     pub(super) fn advice(&self, asset: &str) -> &'static str {
-        match asset.starts_with("game:") && !self.has_install() {
-            true => "it is the game's own: set VINTAGE_STORY to the game's folder, or choose that folder in the window",
-            false => "check the path, and open the file from inside its mod folder",
+        if asset.starts_with("game:") && !self.has_install() {
+            "it is the game's own: set VINTAGE_STORY to the game's folder, or choose that folder in the window"
+        } else if matches!(self.store, Store::Nothing) {
+            "check the path, and open the file from inside its mod folder"
+        } else {
+            "check the path"
         }
     }
 

@@ -109,7 +109,7 @@ impl ArenaSpec {
         Ok(arena)
     }
 
-    pub(super) fn check_entity(&self, entity: &EntityType) -> Result<()> {
+    pub(crate) fn check_entity(&self, entity: &EntityType) -> Result<()> {
         match entity.behavior {
             Some(Behavior::Passive) => self.check_ground_drag(entity.parameters[Parameter::GroundDragFactor]),
             _ => Ok(()),
@@ -117,7 +117,7 @@ impl ArenaSpec {
     }
 
     /// A block's `dragMultiplier` scales an object's `groundDragFactor`, so their product has the factor's limit.
-    pub(super) fn check_ground_drag(&self, factor: f64) -> Result<()> {
+    pub(crate) fn check_ground_drag(&self, factor: f64) -> Result<()> {
         let limit = *Parameter::GroundDragFactor.row().allowed.end();
         let mut multipliers = self.blocks.iter().filter_map(|(name, block)| Some((name, block.drag_multiplier?)));
         multipliers.find(|(_, multiplier)| factor * multiplier > limit).map_or(Ok(()), |(name, multiplier)| {

@@ -18,6 +18,7 @@ use crate::scenario::{Blueprint, Edit, MAX_BODIES};
 use crate::vintage_story::controlled::Creature;
 use crate::vintage_story::entity_type::EntityType;
 use crate::vintage_story::input::Steering;
+use crate::vintage_story::parameter::Parameter;
 use crate::vintage_story::passive::Passive;
 use crate::vintage_story::terrain::Terrain;
 
@@ -42,6 +43,7 @@ impl Sim {
         match edit {
             Edit::Spawn(spawn) => {
                 let blueprint = Blueprint::of(spawn, &mut self.entities)?;
+                blueprint.species.entity().into_iter().try_for_each(|entity| self.spec.arena.check_entity(entity))?;
                 if self.world.resource::<Roster>().spawns.contains_key(&blueprint.name) {
                     return Err(Error::new(format!("there is already a spawn named `{}`", blueprint.name)));
                 } else if self.population() as u64 + u64::from(blueprint.count.unwrap_or(1)) > MAX_BODIES {
@@ -56,10 +58,17 @@ impl Sim {
             }
             &Edit::Tune { ref code, parameter, value } => {
                 parameter.check(value)?;
+                let mut objects = self.world.query::<&Passive>();
+                if parameter == Parameter::GroundDragFactor
+                    && objects.iter(&self.world).any(|object| object.entity.code == *code)
+                {
+                    self.spec.arena.check_ground_drag(value)?;
+                }
                 self.retune(code, |entity| entity.set(parameter, value));
             }
             Edit::Reload { entity } => {
                 let new = self.entities.inline(entity, None)?;
+                self.spec.arena.check_entity(&new)?;
                 // A body cannot change its clock or its sort in mid-flight.
                 self.retune(&new.code, |entity| {
                     *entity = if entity.behavior == new.behavior { EntityType::clone(&new) } else { entity.clone() }

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use bevy::ecs::prelude::*;
 
+use super::columns::each;
 use super::event::Outbox;
-use super::parallel::{Work, each};
+use super::parallel::Work;
 use super::view::Viewed;
 use super::{Identity, Roster, Stage};
 use crate::body::{Controls, Position};
@@ -108,43 +109,49 @@ pub fn look_around<Mob: Component>(
     }
 }
 
-#[derive(bevy::ecs::query::QueryData)]
-#[query_data(mutable)]
-pub struct Piloted {
-    identity: &'static Identity,
-    position: &'static Position,
-    pilot: &'static mut Pilot,
-    controls: &'static mut Controls,
-    steering: Option<&'static mut Steering>,
-    living: Option<&'static Living>,
-    creature: Option<&'static Creature>,
+type Piloting = (&'static Identity, &'static Position, &'static mut Pilot, &'static mut Controls);
+type OfEitherGame = (Option<&'static mut Steering>, Option<&'static Living>, Option<&'static Creature>);
+
+struct Piloted<'a> {
+    identity: &'a Identity,
+    position: &'a Position,
+    pilot: &'a mut Pilot,
+    controls: &'a mut Controls,
+    steering: Option<&'a mut Steering>,
+    living: Option<&'a Living>,
+    creature: Option<&'a Creature>,
 }
 
-pub fn steer<Mob: Component>(stage: Res<Stage>, mut mobs: Query<Piloted, With<Mob>>) {
-    each(&mut mobs, Work::Light, |mut mob| {
-        if mob.pilot.due != u32::MAX {
-            follow_script(&mut mob, stage.step);
-        }
-        if mob.pilot.errand.is_some() {
-            run_errand(&mut mob, &stage);
-        }
-    });
+pub fn steer<Mob: Component>(stage: Res<Stage>, mut mobs: Query<(Piloting, OfEitherGame), With<Mob>>) {
+    each(
+        mobs.contiguous_iter_mut(),
+        Work::Light,
+        |((identity, position, pilot, controls), (steering, living, creature))| {
+            let mut mob = Piloted { identity, position, pilot, controls, steering, living, creature };
+            if mob.pilot.due != u32::MAX {
+                follow_script(&mut mob, stage.step);
+            }
+            if mob.pilot.errand.is_some() {
+                run_errand(&mut mob, &stage);
+            }
+        },
+    );
 }
 
-fn follow_script(mob: &mut PilotedItem, step: u32) {
+fn follow_script(mob: &mut Piloted, step: u32) {
     let (age, pilot) = (mob.identity.age(step), &mut *mob.pilot);
     while pilot.due <= age {
         let next = mob.identity.blueprint.script.get(pilot.cursor);
         pilot.due = next.map_or(u32::MAX, |control| control.tick.unwrap_or(1));
         if let Some(control) = next.filter(|_| pilot.due <= age) {
-            control.apply(&mut mob.controls, mob.steering.as_deref_mut());
+            control.apply(mob.controls, mob.steering.as_deref_mut());
             pilot.knockback = control.knockback.or(pilot.knockback);
             pilot.cursor += 1;
         }
     }
 }
 
-fn run_errand(mob: &mut PilotedItem, stage: &Stage) {
+fn run_errand(mob: &mut Piloted, stage: &Stage) {
     let Some(errand) = &mut mob.pilot.errand else { return };
     let feet = if mob.creature.is_some() { mob.position.0 - ORIGIN } else { mob.position.0 };
     let free_to_rise = mob.creature.is_some_and(|creature| creature.entity.habitat != Habitat::Land);

@@ -5,6 +5,7 @@
 
 mod apply;
 mod bundles;
+mod columns;
 mod errand;
 mod event;
 mod hits;

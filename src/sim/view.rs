@@ -108,10 +108,7 @@ impl<'a> Body<'a> {
 
     /// How fast it moved in its last tick, in blocks per second. A walker's own velocity is less, being after drag.
     pub(crate) fn pace(&self) -> DVec3 {
-        match self.tick() {
-            0 => self.real_velocity(),
-            _ => (self.state.position - self.state.previous) * 60.0 / f64::from(self.identity.period),
-        }
+        (self.state.position - self.state.previous) * 60.0 / f64::from(self.identity.period)
     }
 
     /// In blocks per second.

@@ -1,14 +1,14 @@
 //! Vintage Story's 30 Hz schedule, and the player's 60 Hz one, which runs the same modules.
 
 use bevy::ecs::prelude::*;
-use bevy::ecs::query::QueryData;
 use bevy::ecs::schedule::ScheduleLabel;
 
+use super::columns::each;
 use super::errand::{Pilot, any_busy, look_around, steer};
 use super::event::Outbox;
 use super::hits::{Blow, Crowd};
 use super::neighbours::{Neighbour, Neighbours, Sort};
-use super::parallel::{Work, each};
+use super::parallel::Work;
 use super::{Happening, Identity, Stage, TickSystems};
 use crate::body::{Controls, DragFactors, GravityFactor, Hitbox, Position, Previous, StepHeight, Velocity};
 use crate::math::{Aabb, DVec3};
@@ -87,73 +87,54 @@ fn creatures<C: Cadence>(label: impl ScheduleLabel) -> Schedule {
     schedule
 }
 
-#[derive(QueryData)]
-struct Seen {
-    position: &'static Position,
-    creature: &'static Creature,
-    contacts: &'static Contacts,
-    controls: &'static Controls,
-}
+type Seen = (&'static Position, &'static Creature, &'static Contacts, &'static Controls);
 
 fn repulse(
     mut neighbours: ResMut<Neighbours>,
-    agents: Query<(Entity, &Identity, Seen), With<ServerClock>>,
+    agents: Query<(Entity, &Identity, &Position, &Creature), With<ServerClock>>,
     mut moved: Query<(&Identity, Seen, &mut Velocity), With<ServerClock>>,
 ) {
+    let agent =
+        |position: &Position, creature: &Creature| Agent { position: position.0, size: creature.entity.selection_box };
     // Two agents are within reach only if these boxes overlap.
-    let reach = |agent: &SeenItem| {
-        Aabb::between(agent.position.0, agent.position.0)
-            .grow(f64::from(agent.creature.entity.selection_box[0]) / 2.0 + 1e-6)
-    };
-    let members = agents.iter().filter(|(.., agent)| agent.creature.entity.repulsion.is_some()).map(
-        |(entity, identity, agent)| {
-            Neighbour::new(
-                Target { id: identity.id, bounds: reach(&agent), feet: agent.position.0, can_be_hurt: true },
-                entity,
-                Sort::Creature,
-            )
-        },
-    );
-    neighbours.rebuild(members);
+    let reach =
+        |agent: Agent| Aabb::between(agent.position, agent.position).grow(f64::from(agent.size[0]) / 2.0 + 1e-6);
+    let members = agents.iter().filter(|(.., creature)| creature.entity.repulsion.is_some());
+    neighbours.rebuild(members.map(|(entity, identity, position, creature)| {
+        let target =
+            Target { id: identity.id, bounds: reach(agent(position, creature)), feet: position.0, can_be_hurt: true };
+        Neighbour::new(target, entity, Sort::Creature)
+    }));
     if neighbours.len() < 2 {
         return;
     }
-    each(&mut moved, Work::Heavy, |(identity, own, mut velocity)| {
-        if own.creature.entity.repulsion == Some(Repulsion::Movable) {
-            let agent = |seen: &SeenItem| Agent { position: seen.position.0, size: seen.creature.entity.selection_box };
-            let near = neighbours.in_order(&reach(&own), |near| near.target.id != identity.id);
-            let others = near.iter().filter_map(|near| agents.get(near.entity).ok()).map(|(.., other)| agent(&other));
-            velocity.0 += agent(&own).repulsion(own.controls.sneak, own.contacts.on_ground, others);
+    each(moved.contiguous_iter_mut(), Work::Heavy, |(identity, (position, creature, contacts, controls), velocity)| {
+        if creature.entity.repulsion == Some(Repulsion::Movable) {
+            let near = neighbours.in_order(&reach(agent(position, creature)), |near| near.target.id != identity.id);
+            let others = near.iter().filter_map(|near| agents.get(near.entity).ok());
+            let others = others.map(|(.., position, creature)| agent(position, creature));
+            velocity.0 += agent(position, creature).repulsion(controls.sneak, contacts.on_ground, others);
         }
     });
 }
 
-#[derive(QueryData)]
-#[query_data(mutable)]
-struct Beginning {
-    seen: Seen,
-    velocity: &'static Velocity,
-    steering: &'static Steering,
-    previous: &'static mut Previous,
-    footing: &'static mut Footing,
-    pilot: &'static mut Pilot,
-    knockback: &'static mut Knockback,
-    input: &'static mut Input,
-}
+type Beginning =
+    (&'static mut Previous, &'static mut Footing, &'static mut Pilot, &'static mut Knockback, &'static mut Input);
 
-fn begin<C: Cadence>(mut mobs: Query<Beginning, With<C>>) {
-    each(&mut mobs, Work::Light, |mut mob| {
-        let SeenItem { position, creature, contacts, controls } = mob.seen;
-        mob.previous.0 = position.0;
-        mob.footing.earlier_rise = std::mem::replace(&mut mob.footing.rise, mob.velocity.0.y);
-        if let Some(scenario::Knockback::Velocity(knockback)) = mob.pilot.bypass_change_detection().knockback.take() {
-            mob.knockback.pending = Some(knockback.into());
+fn begin<C: Cadence>(mut mobs: Query<(Seen, &Velocity, &Steering, Beginning), With<C>>) {
+    each(mobs.contiguous_iter_mut(), Work::Light, |(seen, velocity, steering, beginning)| {
+        let ((position, creature, contacts, controls), (previous, footing, pilot, knockback, input)) =
+            (seen, beginning);
+        previous.0 = position.0;
+        footing.earlier_rise = std::mem::replace(&mut footing.rise, velocity.0.y);
+        if let Some(scenario::Knockback::Velocity(pending)) = pilot.knockback.take() {
+            knockback.pending = Some(pending.into());
         }
-        let input = match creature.entity.is_player() {
+        let held = match creature.entity.is_player() {
             true => Input::of_player(controls),
-            false => Input::of_creature(controls, mob.steering, &creature.entity, contacts),
+            false => Input::of_creature(controls, steering, &creature.entity, contacts),
         };
-        *mob.input = Input { knockback_pending: mob.knockback.pending.is_some(), ..input };
+        *input = Input { knockback_pending: knockback.pending.is_some(), ..held };
     });
 }
 
@@ -163,66 +144,61 @@ type Run<M> = (&'static mut M, &'static mut Effect<M>, &'static mut Velocity);
 /// The system of one module.
 fn run<M: Module, C: Cadence>(stage: Res<Stage>, mut mobs: Query<(Run<M>, Seen, Factors), With<C>>) {
     let (terrain, world) = (Terrain(&stage.arena), &stage.config);
-    each(&mut mobs, Work::Light, |((mut module, mut effect, mut velocity), seen, (input, gravity, drag))| {
-        let SeenItem { position, creature, contacts, controls } = seen;
-        let context = Context {
-            terrain,
-            world,
+    each(
+        mobs.contiguous_iter_mut(),
+        Work::Light,
+        #[inline(always)]
+        |((module, effect, Velocity(velocity)), seen, (input, gravity, drag))| {
+            let (Position(position), creature, contacts, controls) = seen;
+            let context = Context {
+                terrain,
+                world,
+                clock: C::CLOCK,
+                position,
+                creature,
+                contacts,
+                controls,
+                input,
+                gravity,
+                drag,
+            };
+            let after = module.apply(&context, *velocity);
+            effect.0 = after.map(|after| (after - std::mem::replace(velocity, after)).as_vec3());
+        },
+    );
+}
+
+type Traveller = (&'static Creature, &'static Hitbox, &'static StepHeight, &'static Controls, &'static Input);
+type Travelling =
+    (&'static mut Position, &'static mut Velocity, &'static mut Contacts, &'static mut Footing, &'static mut Knockback);
+
+fn travel<C: Cadence>(
+    stage: Res<Stage>,
+    outbox: Res<Outbox>,
+    mut mobs: Query<(&Identity, Traveller, Travelling), With<C>>,
+) {
+    each(mobs.contiguous_iter_mut(), Work::Heavy, |(identity, traveller, travelling)| {
+        let (creature, hitbox, &StepHeight(step_height), controls, input) = traveller;
+        let (position, velocity, contacts, footing, knockback) = travelling;
+        let mut walker = Walker {
+            sweeper: Sweeper::new(Terrain(&stage.arena), *hitbox, 1.0),
             clock: C::CLOCK,
-            position: &position.0,
             creature,
-            contacts,
+            step_height,
             controls,
             input,
-            gravity,
-            drag,
-        };
-        let velocity = &mut velocity.bypass_change_detection().0;
-        let after = module.bypass_change_detection().apply(&context, *velocity);
-        effect.bypass_change_detection().0 = after.map(|after| (after - std::mem::replace(velocity, after)).as_vec3());
-    });
-}
-
-#[derive(QueryData)]
-#[query_data(mutable)]
-struct Travelling {
-    identity: &'static Identity,
-    creature: &'static Creature,
-    hitbox: &'static Hitbox,
-    step_height: &'static StepHeight,
-    controls: &'static Controls,
-    input: &'static Input,
-    position: &'static mut Position,
-    velocity: &'static mut Velocity,
-    contacts: &'static mut Contacts,
-    footing: &'static mut Footing,
-    knockback: &'static mut Knockback,
-}
-
-fn travel<C: Cadence>(stage: Res<Stage>, outbox: Res<Outbox>, mut mobs: Query<Travelling, With<C>>) {
-    each(&mut mobs, Work::Heavy, |mut mob| {
-        let mut walker = Walker {
-            sweeper: Sweeper::new(Terrain(&stage.arena), *mob.hitbox, 1.0),
-            clock: C::CLOCK,
-            creature: mob.creature,
-            step_height: mob.step_height.0,
-            controls: mob.controls,
-            input: mob.input,
-            contacts: &mut mob.contacts,
-            footing: &mut mob.footing,
-            position: mob.position.0,
-            velocity: mob.velocity.0,
+            contacts,
+            footing,
+            position: position.0,
+            velocity: velocity.0,
         };
         let damage = walker.travel();
-        (mob.position.0, mob.velocity.0) = (walker.position, walker.velocity);
+        (position.0, velocity.0) = (walker.position, walker.velocity);
         if damage > 0.0 {
             // Any damage leaves a knockback pending, even of nothing, and that cancels coyote time.
-            mob.knockback.pending = Some(DVec3::ZERO);
-            outbox.report(
-                mob.identity.id,
-                mob.position.0 - ORIGIN + DVec3::Y * f64::from(mob.hitbox.height),
-                Happening::FallDamage(damage),
-            );
+            knockback.pending = Some(DVec3::ZERO);
+            let head = position.0 - ORIGIN + DVec3::Y * f64::from(hitbox.height);
+            outbox.report(identity.id, head, Happening::FallDamage(damage));
         }
     });
 }
@@ -231,7 +207,7 @@ type Drifting =
     (&'static Identity, &'static mut Passive, &'static mut Position, &'static mut Previous, &'static mut Velocity);
 
 fn move_passives(stage: Res<Stage>, outbox: Res<Outbox>, mut passives: Query<Drifting>) {
-    each(&mut passives, Work::Heavy, |(identity, mut passive, mut position, mut previous, mut velocity)| {
+    each(passives.contiguous_iter_mut(), Work::Heavy, |(identity, passive, position, previous, velocity)| {
         previous.0 = position.0;
         if passive.tick(Terrain(&stage.arena), &stage.config, &mut position.0, &mut velocity.0) {
             outbox.report(identity.id, position.0 - ORIGIN, Happening::HitBlock(None));

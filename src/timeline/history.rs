@@ -144,7 +144,7 @@ fn sample(body: &Body, step: u32) -> Sample {
     Sample {
         step,
         position: body.position(),
-        speed: body.pace().length() as f32,
+        speed: if body.tick() == 0 { body.real_velocity() } else { body.pace() }.length() as f32,
         on_ground: body.on_ground(),
         controls: body.controls.copied().unwrap_or_default(),
     }

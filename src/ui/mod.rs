@@ -94,11 +94,7 @@ impl Workspace {
             self.settings.panel_widths[1] = right.show_inside(ui, details).response.rect.width();
         }
         self.viewport = ui.available_rect_before_wrap();
-        // The viewport would draw these beneath the windows.
-        let mut messages = std::mem::take(&mut self.session.messages);
         viewport::show(self, ui, sketch);
-        messages.append(&mut self.session.messages);
-        self.session.messages = messages;
         panels::dialogs::show(self, ui.ctx());
         panels::notices::banners(self, ui.ctx());
         panels::notices::messages(ui.ctx(), self.viewport, &mut self.session.messages);

@@ -9,7 +9,7 @@ use crate::arena::Arena;
 use crate::body::BodyId;
 use crate::error::Result;
 use crate::math::{Aabb, DVec3};
-use crate::scenario::{CameraKey, Caption, Edit, Models, STEP_RATE, Scenario, Spawn, Spec};
+use crate::scenario::{CameraKey, Caption, Edit, Models, Scenario, Spawn, Spec};
 use crate::sim::Body;
 use crate::timeline::{Pacer, Timeline};
 use crate::view::camera;
@@ -35,11 +35,6 @@ impl PartialEq for Blocks {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }
-}
-
-/// Its last tick's move, in blocks per second. A game's stored velocity is another thing: what is left after drag.
-pub fn movement(body: &Body) -> DVec3 {
-    (body.state.position - body.state.previous) * f64::from(STEP_RATE) / f64::from(body.identity.period)
 }
 
 pub struct Session {

@@ -5,7 +5,7 @@ use bevy_egui::egui::{self, Align2, Color32, FontId, PointerButton, Pos2, Rect, 
 
 use super::Workspace;
 use super::session::Session;
-use super::widgets::{BAD, colour};
+use super::widgets::colour;
 use crate::arena::BlockHit;
 use crate::body::BodyId;
 use crate::math::{DVec3, IVec3, cell, rounded};
@@ -149,16 +149,8 @@ fn write_over(session: &mut Session, hint: &str, painter: &egui::Painter, sketch
         .caption(&session.captions)
         .into_iter()
         .for_each(|caption| _ = plate(bottom, Align2::CENTER_BOTTOM, &caption, 22.0, Color32::WHITE, None));
-    session.messages.retain(|message| {
-        message.since.elapsed().as_secs_f64()
-            < if message.is_error { 14.0 } else { 3.0 + message.text.len() as f64 / 25.0 }
-    });
-    let thinned = (sketch.every_nth > 1).then(|| (format!("1 body in {} is drawn", sketch.every_nth), Color32::WHITE));
-    let messages = session
-        .messages
-        .iter()
-        .map(|message| (message.text.clone(), if message.is_error { BAD } else { Color32::WHITE }));
-    thinned.into_iter().chain(messages).fold(rect.min + egui::vec2(14.0, 10.0), |at, (text, ink)| {
-        at + egui::vec2(0.0, plate(at, Align2::LEFT_TOP, &text, 13.0, ink, None))
-    });
+    if sketch.every_nth > 1 {
+        let thinned = format!("1 body in {} is drawn", sketch.every_nth);
+        plate(rect.right_top() + egui::vec2(-14.0, 10.0), Align2::RIGHT_TOP, &thinned, 13.0, Color32::WHITE, None);
+    }
 }

@@ -2,10 +2,10 @@
 
 use std::hash::Hash;
 
-use bevy_egui::egui::{self, Color32, ComboBox, DragValue, Response, RichText, Ui};
+use bevy_egui::egui::{self, Color32, ComboBox, Response, RichText, Ui};
 use egui_plot::{AxisHints, GridInput, GridMark};
 
-use crate::math::{DVec3, rounded};
+use crate::math::rounded;
 use crate::minecraft::rules::Version;
 use crate::scenario::Game;
 use crate::view::Colour;
@@ -111,16 +111,6 @@ pub fn games() -> impl Iterator<Item = Game> {
         .rev()
         .map(Game::Minecraft)
         .chain([Game::VINTAGE_STORY, Game::VintageStory(Rules::WIKI)])
-}
-
-pub fn vector(ui: &mut Ui, vector: &mut DVec3, speed: f64) {
-    for axis in 0..3 {
-        let shown = DragValue::new(&mut vector[axis])
-            .speed(speed)
-            .range(-3e7..=3e7)
-            .custom_formatter(|value, _| rounded(value, 3).to_string());
-        ui.add(shown).on_hover_text(["x", "y", "z"][axis]);
-    }
 }
 
 /// A row of a [`form`]. Returns the slider, and the new value if it moved.

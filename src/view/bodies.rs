@@ -47,7 +47,7 @@ pub fn draw(sketch: &mut Sketch, sim: &Sim, models: &Models, style: Style) {
         last = Some((body.species(), (parts, [coat, trim])));
         let coat = body.identity.blueprint.colour.map_or(coat, Colour::of);
         let tint = |colour: Colour| match (style.ghostly, style.flashing.binary_search(&body.id()).is_ok()) {
-            (true, _) => colour.towards(Colour::CYAN, 0.75).faded(0.3),
+            (true, _) => colour.towards(Colour::hex(0x1070f0), 0.8).faded(0.5),
             (_, true) => colour.towards(Colour::hex(0xff2020), 0.65),
             _ => colour,
         };
@@ -116,8 +116,7 @@ fn limbs(
     } else {
         Vec3::new(width, height, width).max(Vec3::splat(0.16))
     };
-    let pace =
-        horizontal_squared(body.state.position - body.state.previous).sqrt() * 60.0 / f64::from(body.identity.period);
+    let pace = horizontal_squared(body.pace()).sqrt();
     let beat = |rate: f64| (seconds * rate).sin() as f32;
     let stride = beat(if pace > 3.0 { 13.0 } else { 9.0 }) * (pace / 2.5).min(1.0) as f32;
     for (part, side) in parts

@@ -123,7 +123,7 @@ impl Scene<'_> {
         let seconds = f64::from(self.timeline.step()) / 60.0;
         let shown: Vec<&str> = captions
             .iter()
-            .filter(|caption| (caption.from..caption.to).contains(&seconds))
+            .filter(|caption| (caption.from..caption.to).contains(&seconds) && !caption.text.trim().is_empty())
             .map(|caption| caption.text.as_str())
             .collect();
         (!shown.is_empty()).then(|| shown.join("\n"))

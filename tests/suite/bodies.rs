@@ -75,13 +75,14 @@ fn a_custom_projectile_takes_its_own_gravity_drag_and_order() {
 #[test]
 fn traces_are_the_same_on_any_thread_count() {
     // Enough of each sort for the work to be split.
-    let crowd =
-        |name, rest| format!("{{ name: '{name}', count: 2100, position: [0, 12, 0], scatter: [40, 3, 40], {rest} }}");
+    let crowd = |name, count, rest| {
+        format!("{{ name: '{name}', count: {count}, position: [0, 12, 0], scatter: [60, 3, 60], {rest} }}")
+    };
     let spawns = [
-        crowd("wolf", "rules: 'vintagestory', kind: 'wolf', behavior: { wander: 9 }"),
-        crowd("stone", "rules: 'vintagestory', kind: 'stone', velocity: [0.1, -0.2, 0]"),
-        crowd("zombie", "rules: 'minecraft', kind: 'zombie', behavior: { wander: 9 }"),
-        crowd("arrow", "rules: 'minecraft@1.16.1', launch: { preset: 'bow', pitch: 20, inaccuracy: 9 }"),
+        crowd("wolf", 16_500, "rules: 'vintagestory', kind: 'wolf', behavior: { wander: 9 }"),
+        crowd("stone", 2100, "rules: 'vintagestory', kind: 'stone', velocity: [0.1, -0.2, 0]"),
+        crowd("zombie", 2100, "rules: 'minecraft', kind: 'zombie', behavior: { wander: 9 }"),
+        crowd("arrow", 16_500, "rules: 'minecraft@1.16.1', launch: { preset: 'bow', pitch: 20, inaccuracy: 9 }"),
     ];
     let folder = Folder::new();
     for (seed, collisions) in [(1, true), (2, false)] {
@@ -90,8 +91,8 @@ fn traces_are_the_same_on_any_thread_count() {
         );
         folder.write("crowd.json5", format!("{{ {top}, spawn: [{}] }}", spawns.join(",")));
         let traces = [1, 2, 8]
-            .map(|threads| folder.ok(&format!("run crowd.json5 --every 10 --final --format csv --threads {threads}")));
-        assert!(traces[0].lines().count() > 8400 * 3 && traces[0] == traces[1] && traces[0] == traces[2]);
+            .map(|threads| folder.ok(&format!("run crowd.json5 --every 30 --final --format csv --threads {threads}")));
+        assert!(traces[0].lines().count() > 37_200 * 2 && traces[0] == traces[1] && traces[0] == traces[2]);
     }
 }
 

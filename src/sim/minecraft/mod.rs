@@ -6,16 +6,16 @@
 mod in_turn;
 mod motion;
 
-use bevy::ecs::change_detection::ContiguousMut;
 use bevy::ecs::prelude::*;
 use bevy::ecs::schedule::ScheduleLabel;
 use in_turn::tick_in_turn;
 use itertools::izip;
 use motion::{Motion, Steered, report_flight};
 
+use super::columns::{PIECE, each, pieces};
 use super::errand::{any_busy, look_around, steer};
 use super::event::Outbox;
-use super::parallel::{FEW, Work, each, each_piece, pieces};
+use super::parallel::{Work, each_piece};
 use super::{Identity, Stage, TickSystems};
 use crate::body::{Hitbox, Position, Previous, Velocity};
 use crate::minecraft::life::Life;
@@ -75,49 +75,27 @@ fn plan(
 }
 
 type Moving = (&'static Identity, &'static mut Position, &'static mut Previous, &'static mut Velocity);
-type MotionColumns<'w> =
-    (&'w [Identity], ContiguousMut<'w, Position>, ContiguousMut<'w, Previous>, ContiguousMut<'w, Velocity>);
-
-/// Some rows of a table's [`Moving`] columns. A row of a query costs more to fetch than a short tick does to run.
-struct Motions<'w>(&'w [Identity], &'w mut [Position], &'w mut [Previous], &'w mut [Velocity]);
-
-impl<'w> Motions<'w> {
-    fn pieces((identities, positions, previous, velocities): MotionColumns<'w>) -> impl Iterator<Item = Self> {
-        izip!(identities.chunks(FEW), pieces(positions), pieces(previous), pieces(velocities))
-            .map(|(identities, positions, previous, velocities)| Self(identities, positions, previous, velocities))
-    }
-
-    #[inline(always)]
-    fn begin(&mut self, row: usize) -> Motion<'_> {
-        Motion::begin(&self.0[row], &mut self.1[row], &mut self.2[row], &mut self.3[row])
-    }
-}
-
 fn move_mobs(stage: Res<Stage>, outbox: Res<Outbox>, mut mobs: Query<(Moving, Steered, &mut Living, &mut Hitbox)>) {
     let (stage, outbox) = (&*stage, &*outbox);
-    let tables = mobs.contiguous_iter_mut().expect("bodies are stored in tables");
-    let rows = tables.flat_map(|(motions, (controls, steps, pilots), livings, hitboxes)| {
-        let steering = izip!(controls.chunks(FEW), steps.chunks(FEW), pieces(pilots));
-        izip!(Motions::pieces(motions), steering, pieces(livings), pieces(hitboxes))
-    });
-    each_piece(rows.collect(), |(mut motions, (controls, steps, pilots), livings, hitboxes)| {
-        for (row, (controls, step, pilot, living, hitbox)) in
-            izip!(controls, steps, pilots, livings, hitboxes).enumerate()
-        {
-            let mut body = motions.begin(row);
-            body.walk(stage, outbox, living, (controls, step, pilot));
+    each(
+        mobs.contiguous_iter_mut(),
+        Work::Heavy,
+        |((identity, position, previous, velocity), steered, living, hitbox)| {
+            let (mut body, controls) = (Motion::begin(identity, position, previous, velocity), steered.0);
+            body.walk(stage, outbox, living, steered);
             living.settle(&stage.arena, controls, *body.position, body.velocity);
             *hitbox = living.mind.hitbox();
-        }
-    });
+        },
+    );
 }
 
 fn move_objects(stage: Res<Stage>, outbox: Res<Outbox>, mut objects: Query<(Moving, &mut Object)>) {
-    each(&mut objects, Work::Heavy, |((identity, mut position, mut previous, mut velocity), mut object)| {
-        Motion::begin(identity, &mut position, &mut previous, &mut velocity).tumble(&stage, &outbox, &mut object);
+    each(objects.contiguous_iter_mut(), Work::Heavy, |((identity, position, previous, velocity), object)| {
+        Motion::begin(identity, position, previous, velocity).tumble(&stage, &outbox, object);
     });
 }
 
+/// Walks the columns itself, so that it never touches the rows of arrows that rest.
 fn fly_projectiles(
     stage: Res<Stage>,
     outbox: Res<Outbox>,
@@ -125,9 +103,11 @@ fn fly_projectiles(
 ) {
     let (stage, outbox) = (&*stage, &*outbox);
     let tables = projectiles.contiguous_iter_mut().expect("bodies are stored in tables");
-    let rows = tables
-        .flat_map(|(motions, projectiles, lives)| izip!(Motions::pieces(motions), pieces(projectiles), pieces(lives)));
-    each_piece(rows.collect(), |(mut motions, projectiles, lives)| {
+    let rows = tables.flat_map(|((identities, positions, previous, velocities), projectiles, lives)| {
+        let motions = izip!(identities.chunks(PIECE), pieces(positions), pieces(previous), pieces(velocities));
+        izip!(motions, pieces(projectiles), pieces(lives))
+    });
+    each_piece(rows.collect(), Work::Light, |((identities, positions, previous, velocities), projectiles, lives)| {
         let mut ended = Vec::new();
         for (run, lives) in lives.chunks_mut(64).enumerate() {
             let mut left = Life::pass_rests(lives);
@@ -135,16 +115,21 @@ fn fly_projectiles(
                 let place = left.trailing_zeros() as usize;
                 let row = run * 64 + place;
                 left &= left - 1;
-                let impact = motions.begin(row).fly(stage, (&mut projectiles[row], &mut lives[place]), NO_TARGETS);
+                let mut body =
+                    Motion::begin(&identities[row], &mut positions[row], &mut previous[row], &mut velocities[row]);
+                let impact = body.fly(stage, (&mut projectiles[row], &mut lives[place]), NO_TARGETS);
                 if impact.is_some() || projectiles[row].phase == Phase::Removed {
                     ended.push((row, impact));
                 }
             }
         }
+        if ended.is_empty() {
+            return;
+        }
         // Afterwards, so that the waits for ids that are in no cache overlap.
         let mail = &mut outbox.open();
         for (row, impact) in &ended {
-            report_flight(stage, mail, motions.0[*row].id, projectiles[*row].phase, impact.as_ref());
+            report_flight(stage, mail, identities[*row].id, projectiles[*row].phase, impact.as_ref());
         }
     });
 }

@@ -6,7 +6,7 @@ use egui_plot::{Line, VLine};
 use crate::math::DVec3;
 use crate::scenario::Edit;
 use crate::ui::Workspace;
-use crate::ui::session::{Session, movement};
+use crate::ui::session::Session;
 use crate::ui::tools::Tool;
 use crate::ui::widgets::{ACCENT, GOOD, colour, form, game_name, hint, parameter_row, plot, row, section};
 use crate::view::Colour;
@@ -32,7 +32,7 @@ pub fn show(workspace: &mut Workspace, ui: &mut Ui) {
         row(ui, "Position", "The feet, in blocks.", |ui| numbers(ui, body.position(), 3));
         let stored = format!("What the game stores for the next tick, in {}.", game.unit());
         row(ui, "Velocity", &stored, |ui| numbers(ui, body.velocity(), 4));
-        let moved = movement(&body);
+        let moved = body.pace();
         row(ui, "Moved/s", "Its move in this tick, in blocks per second.", |ui| numbers(ui, moved, 2));
         row(ui, "Speed", "How fast it moved in this tick.", |ui| ui.label(format!("{:.2} blocks/s", moved.length())));
     });

@@ -3,7 +3,7 @@
 use bevy_egui::egui::{self, Ui};
 use egui_plot::{Line, Points};
 
-use super::paste::{PasteBox, place_row};
+use super::paste::{PasteBox, motion_fields, place_row};
 use super::weapon::Weapon;
 use crate::error::Result;
 use crate::math::{Aabb, DVec3, facing, horizontal_squared, rounded};
@@ -15,7 +15,7 @@ use crate::solve::shot::OPEN_AIR;
 use crate::solve::spread::{Cloud, spread};
 use crate::ui::session::{Blocks, Session};
 use crate::ui::viewport::Pointer;
-use crate::ui::widgets::{Memo, colour, form, hint, plot, problem, row, section, vector};
+use crate::ui::widgets::{Memo, colour, form, hint, plot, problem, row, section};
 use crate::view::{Colour, Sketch};
 
 const ARC_COLOURS: [Colour; 2] = [Colour::GREEN, Colour::CYAN];
@@ -74,13 +74,13 @@ impl Aim {
             weapon.place(ui, session);
             weapon.game.is_minecraft().then(|| {
                 row(ui, "moving", "The shooter's velocity, in blocks per tick.", |ui| {
-                    vector(ui, &mut weapon.moving, 0.01)
+                    motion_fields(ui, &mut weapon.moving)
                 })
             });
             place_row(ui, "Target", "The point to hit. Click a block or a mob to move it.", &mut target);
             target =
                 self.pasted.show(ui, session, "the shooter", weapon.from).map_or(target, |(pasted, _)| pasted.position);
-            row(ui, "moving", weapon.game.unit(), |ui| vector(ui, &mut velocity, 0.01));
+            row(ui, "moving", weapon.game.unit(), |ui| motion_fields(ui, &mut velocity));
         });
         self.target = Some((target, velocity));
         section(ui, "Arcs");

@@ -32,7 +32,11 @@ pub fn place_row(ui: &mut Ui, name: &str, help: &str, place: &mut DVec3) {
 }
 
 pub fn motion_row(ui: &mut Ui, name: &str, help: &str, motion: &mut DVec3) {
-    row(ui, name, help, |ui| fields(ui, motion, 0.02, |pasted| pasted.velocity.unwrap_or(pasted.position)));
+    row(ui, name, help, |ui| motion_fields(ui, motion));
+}
+
+pub fn motion_fields(ui: &mut Ui, motion: &mut DVec3) {
+    fields(ui, motion, 0.02, |pasted| pasted.velocity.unwrap_or(pasted.position));
 }
 
 /// Says that pasted tags are in use, and lets them be dropped.

@@ -8,7 +8,7 @@ use crate::body::Controls;
 use crate::math::{DVec3, rounded};
 use crate::scenario::{CameraKey, Control, Edit, Game, Spawn, Species, TimedEdit};
 use crate::sim::Body;
-use crate::ui::session::{Session, movement};
+use crate::ui::session::Session;
 use crate::ui::viewport::Pointer;
 use crate::ui::widgets::{choice, form, hint, row, section};
 use crate::view::Sketch;
@@ -186,7 +186,7 @@ impl Play {
 
     pub fn throw(&self, session: &mut Session, weapon: &Weapon) {
         let Some(body) = self.mob.as_ref().and_then(|name| session.timeline.sim.find(name)) else { return };
-        let moving = movement(&body) / Game::MINECRAFT.units_per_second();
+        let moving = body.pace() / Game::MINECRAFT.units_per_second();
         let (yaw, pitch) = (rounded(session.camera.yaw, 2), rounded(session.camera.pitch.clamp(-90.0, 90.0), 2));
         let held = Weapon {
             from: body.position(),

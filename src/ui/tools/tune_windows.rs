@@ -97,6 +97,7 @@ impl Tune {
                         .on_hover_text("For the game's own creatures and other people's mods.")
                         .clicked()
                     {
+                        bench.file.patch_order_notice().into_iter().for_each(|notice| session.say(notice));
                         wanted = session.report(bench.file.to_patch()).map(|patch| {
                             Purpose::SaveText(format!("{}-physics.json", bench.subject.entity.code), patch)
                         });

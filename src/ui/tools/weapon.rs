@@ -10,7 +10,7 @@ use crate::minecraft::launch::Preset;
 use crate::scenario::{Game, LaunchSpec, Spawn};
 use crate::solve::aim::Aimer;
 use crate::solve::shot::Shot;
-use crate::ui::session::{Session, movement};
+use crate::ui::session::Session;
 use crate::ui::viewport::Pointer;
 use crate::ui::widgets::{choice, form, hint, problem, row, words};
 use crate::view::{Colour, Sketch};
@@ -206,7 +206,7 @@ impl Weapon {
             return None;
         }
         let body = pointer.body.and_then(|id| session.timeline.sim.body(id)).filter(|body| body.species().is_mob());
-        let drift = |body: &crate::sim::Body| movement(body) / self.game.units_per_second();
+        let drift = |body: &crate::sim::Body| body.pace() / self.game.units_per_second();
         body.map(|body| (body.bounds().centre(), drift(&body))).or(pointer.point().map(|point| (point, DVec3::ZERO)))
     }
 

@@ -10,7 +10,7 @@ pub struct Gravity;
 impl Module for Gravity {
     const NAME: &'static str = "Gravity";
 
-    #[inline]
+    #[inline(always)]
     fn apply(&mut self, context: &Context, velocity: DVec3) -> Option<DVec3> {
         let Context { contacts, creature, .. } = *context;
         let held_up = context.controls.flying || contacts.climbing || (contacts.swimming && context.input.moving);

@@ -12,7 +12,7 @@ pub struct InAir {
 impl Module for InAir {
     const NAME: &'static str = "InAir";
 
-    #[inline]
+    #[inline(always)]
     fn apply(&mut self, context: &Context, velocity: DVec3) -> Option<DVec3> {
         let Context { clock, controls, contacts, creature, input, .. } = *context;
         if controls.flying {

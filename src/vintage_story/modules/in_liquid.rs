@@ -17,7 +17,7 @@ pub struct InLiquid {
 impl Module for InLiquid {
     const NAME: &'static str = "InLiquid";
 
-    #[inline]
+    #[inline(always)]
     fn apply(&mut self, context: &Context, mut velocity: DVec3) -> Option<DVec3> {
         self.stroke_wait = self.stroke_wait.saturating_sub(1);
         if !context.contacts.feet_in_liquid {

@@ -12,7 +12,7 @@ pub struct Knockback {
 impl Module for Knockback {
     const NAME: &'static str = "Knockback";
 
-    #[inline]
+    #[inline(always)]
     fn apply(&mut self, _: &Context, velocity: DVec3) -> Option<DVec3> {
         self.pending.take().map(|knockback| velocity + knockback)
     }

@@ -59,7 +59,7 @@ impl<M: Module> Default for Effect<M> {
 }
 
 /// Ground or wall friction for a factor. An entity with no `attributes` keeps the game's f32 constant.
-#[inline]
+#[inline(always)]
 fn friction(has_attributes: bool, factor: f64) -> f64 {
     if has_attributes { 0.3 * narrow(factor) } else { narrow(0.3) }
 }

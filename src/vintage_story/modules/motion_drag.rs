@@ -22,7 +22,7 @@ impl MotionDrag {
 impl Module for MotionDrag {
     const NAME: &'static str = "MotionDrag";
 
-    #[inline]
+    #[inline(always)]
     fn apply(&mut self, context: &Context, velocity: DVec3) -> Option<DVec3> {
         let wet = context.contacts.feet_in_liquid || context.contacts.swimming;
         let velocity = velocity * f64::from(if wet { self.water } else { self.air });

@@ -21,7 +21,7 @@ pub struct OnGround {
 impl Module for OnGround {
     const NAME: &'static str = "OnGround";
 
-    #[inline]
+    #[inline(always)]
     fn apply(&mut self, context: &Context, mut velocity: DVec3) -> Option<DVec3> {
         let Context { terrain, clock, controls, contacts, creature, input, .. } = *context;
         self.jump_wait = self.jump_wait.saturating_sub(1);

@@ -14,7 +14,7 @@ pub struct Wind {
 impl Module for Wind {
     const NAME: &'static str = "Wind";
 
-    #[inline]
+    #[inline(always)]
     fn apply(&mut self, context: &Context, velocity: DVec3) -> Option<DVec3> {
         if !context.input.moving || !context.contacts.is_standing() {
             return None;
