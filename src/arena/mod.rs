@@ -27,8 +27,8 @@ use crate::math::{Aabb, DVec3, IVec3, cell, cells, ivec3};
 pub type BlockId = u16;
 pub const AIR: BlockId = 0;
 
-/// The largest coordinate of a block: Minecraft's world border.
-pub const MAX_COORDINATE: i32 = 30_000_000;
+/// The largest coordinate of a block or a body: Minecraft's world border.
+pub const MAX_COORDINATE: f64 = 3e7;
 /// Chunks in the box round all blocks: 8192 × 256 × 8192 blocks, or any other box of that volume.
 const MAX_SPAN: i64 = 1 << 22;
 /// Chunks whose contents are their own: about 600 MB.
@@ -68,8 +68,8 @@ impl Default for Arena {
             chunks: Vec::new(),
             first_chunk: IVec3::ZERO,
             span: IVec3::ZERO,
-            low: IVec3::splat(MAX_COORDINATE * 2),
-            high: IVec3::splat(-MAX_COORDINATE * 2),
+            low: IVec3::splat(MAX_COORDINATE as i32 * 2),
+            high: IVec3::splat(MAX_COORDINATE as i32 * -2),
             sky: f64::NEG_INFINITY,
             flags: Flags::NONE,
             allocations: 0,
@@ -179,7 +179,7 @@ impl Arena {
 
     /// Makes room for blocks between two ordered corners.
     pub fn reserve(&mut self, low: IVec3, high: IVec3) -> Result<()> {
-        if low.min_element() < -MAX_COORDINATE || high.max_element() > MAX_COORDINATE {
+        if f64::from(low.min_element()) < -MAX_COORDINATE || f64::from(high.max_element()) > MAX_COORDINATE {
             return Err(Error::new("a block lies beyond the limit of 30,000,000 from the origin"));
         }
         let (low, high) = (low.min(self.low), high.max(self.high));

@@ -62,7 +62,7 @@ impl Record {
         use crate::scenario::Scenario;
 
         static CANCELLED: AtomicBool = AtomicBool::new(false);
-        let scenario = Scenario::find(&self.scenario)?;
+        let scenario = Scenario::find(&self.scenario, None)?;
         scenario.notices().iter().for_each(notice);
         let shooting = match (self.follow, self.camera.as_str()) {
             (Some(name), _) => Shooting::Follow(name),

@@ -32,7 +32,7 @@ pub struct Run {
 
 impl Run {
     pub fn run(self, out: &mut dyn Write) -> Outcome {
-        let scenario = Scenario::find(&self.scenario)?;
+        let scenario = Scenario::find(&self.scenario, None)?;
         scenario.notices().iter().for_each(notice);
         self.body.iter().try_for_each(|body| check_name(&scenario.spec, body))?;
         let options = trace::Options {

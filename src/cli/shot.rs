@@ -175,7 +175,8 @@ impl ShotOptions {
 
     /// The arena if one is named, and otherwise an endless floor at `floor`.
     pub fn ground(&self, floor: Option<f64>) -> Result<Ground> {
-        let arena = self.arena.as_deref().map(Scenario::find).transpose()?.map(|scenario| scenario.arena);
+        let arena =
+            self.arena.as_deref().map(|path| Scenario::find(path, None)).transpose()?.map(|scenario| scenario.arena);
         Ok(Ground { floor: floor.filter(|_| arena.is_none()), arena })
     }
 }

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::fault::{At, Checked, optional, refuse, vector, within};
 use super::{Behavior, Control, Game, Launcher, MAX_BODIES, Spawn};
-use crate::arena::Arena;
+use crate::arena::{Arena, MAX_COORDINATE};
 use crate::body::Hitbox;
 use crate::error::{Error, Result};
 use crate::math::{DVec3, Stream, hash_text, mix};
@@ -23,11 +23,9 @@ use crate::vintage_story::entity_type::{self, EntityType};
 use crate::vintage_story::parameter::Parameter;
 use crate::vintage_story::rules as vintage;
 
-/// In blocks from the origin.
-const MAX_COORDINATE: f64 = 3e7;
 /// On each axis, in the game's unit. A box's move costs its volume, and a point's only its length.
-const MAX_PROJECTILE_SPEED: f64 = 10_000.0;
-const MAX_BOX_SPEED: f64 = 100.0;
+pub const MAX_PROJECTILE_SPEED: f64 = 10_000.0;
+pub const MAX_BOX_SPEED: f64 = 100.0;
 
 #[derive(Clone, Debug)]
 pub enum Species {

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Game;
 use super::fault::{At, Checked, optional, refuse, vector, within};
+use crate::arena::MAX_COORDINATE;
 use crate::body::Controls;
 use crate::error::Error;
 use crate::vintage_story::input::Steering;
@@ -155,7 +156,7 @@ impl Behavior {
         optional("wander", self.wander, 0.0..=10_000.0)?;
         optional("speed", self.speed, 0.0..=5.0)?;
         optional("interval", self.interval, 0.05..=3600.0)?;
-        vector("goTo", self.go_to, 3e7)?;
+        vector("goTo", self.go_to, MAX_COORDINATE)?;
         if [self.wander.is_some(), self.go_to.is_some(), self.follow.is_some()].iter().filter(|given| **given).count()
             > 1
         {

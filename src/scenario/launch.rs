@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Game;
 use super::fault::{At, Checked, optional, refuse, vector};
-use crate::arena::SIDES;
+use crate::arena::{MAX_COORDINATE, SIDES};
 use crate::error::{Error, Result};
 use crate::math::{DVec3, IVec3, Stream};
 use crate::minecraft::input::Pose;
@@ -96,7 +96,7 @@ impl LaunchSpec {
     }
 
     pub(super) fn minecraft(&self, rules: &'static Rules, kind: ProjectileKind) -> Checked<Launch> {
-        let speed = optional("speed", self.speed, 0.0..=10_000.0)?;
+        let speed = optional("speed", self.speed, 0.0..=super::MAX_PROJECTILE_SPEED)?;
         let mut launch = match self.preset.as_deref() {
             None => Launch::bare(rules, speed.ok_or_else(Self::no_speed)? as f32),
             Some("dispenser") => {
@@ -116,7 +116,7 @@ impl LaunchSpec {
                     if self.sneaking == Some(true) { Pose::Crouching } else { Pose::Standing },
                 );
                 if let Some(target) = self.target.filter(|_| !preset.is_players()) {
-                    launch.aim = Aim::At(Mark::standing_player(vector("target", target, 3e7)?));
+                    launch.aim = Aim::At(Mark::standing_player(vector("target", target, MAX_COORDINATE)?));
                 }
                 launch
             }

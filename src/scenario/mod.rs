@@ -21,7 +21,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use blueprint::{Blueprint, Entities, Species};
+pub use blueprint::{Blueprint, Entities, MAX_BOX_SPEED, MAX_PROJECTILE_SPEED, Species};
 use cast::Cast;
 pub use cast::split_member;
 pub use control::{Behavior, Control, Difficulty, Knockback};
@@ -69,14 +69,18 @@ pub struct Scenario {
 impl Scenario {
     /// Reads a scenario or replay file. Paths in it are relative to that file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
+        Self::read(path.as_ref(), None)
+    }
+
+    /// `install` is Vintage Story's folder, if the user chose one.
+    fn read(path: &Path, install: Option<&Path>) -> Result<Self> {
         let text = files::read_text(path, MAX_FILE_BYTES)?;
-        read::scenario(&text, path.parent().unwrap_or(path)).map_err(|error| error.in_file(path.display()))
+        read::scenario(&text, path.parent().unwrap_or(path), install).map_err(|error| error.in_file(path.display()))
     }
 
     /// Reads a scenario's text. Paths in it are relative to the working folder.
     pub fn parse(text: &str) -> Result<Self> {
-        read::scenario(text, Path::new(""))
+        read::scenario(text, Path::new(""), None)
     }
 
     /// A built-in example, by the name that `tickfall examples` lists.
@@ -88,12 +92,12 @@ impl Scenario {
     }
 
     /// The scenario or build at `path`, or the example of that name if there is no such file.
-    pub(crate) fn find(path: &Path) -> Result<Self> {
+    pub(crate) fn find(path: &Path, install: Option<&Path>) -> Result<Self> {
         match path.to_str().filter(|name| !path.is_file() && !name.contains(['.', '/', '\\'])) {
             Some(name) => Self::example(name)
                 .map_err(|error| Error { message: format!("there is no file or example `{name}`"), ..error }),
             None if builds::is_build(path) => Self::of_build(path),
-            None => Self::load(path),
+            None => Self::read(path, install),
         }
     }
 
@@ -113,7 +117,7 @@ impl Scenario {
     }
 
     pub(crate) fn from_spec(spec: Spec) -> Result<Self> {
-        Self::check(spec, Path::new("")).map_err(|fault| fault.error)
+        Self::check(spec, Path::new(""), None).map_err(|fault| fault.error)
     }
 
     /// One spawn by itself, in an arena that is already built.
@@ -132,13 +136,19 @@ impl Scenario {
         steps_in(self.spec.seconds)
     }
 
-    fn check(mut spec: Spec, folder: &Path) -> Checked<Self> {
+    fn check(mut spec: Spec, folder: &Path, install: Option<&Path>) -> Checked<Self> {
         within("seconds", spec.seconds, 0.0..=MAX_SECONDS)?;
         spec.check_presentation()?;
         let mut notices = Vec::new();
         let arena = spec.arena.build(folder, spec.seed, &mut notices).at("arena")?;
-        let mut loader =
-            Loader { folder, files: HashMap::new(), entity_files: Vec::new(), notices, models: &mut spec.models };
+        let mut loader = Loader {
+            folder,
+            install,
+            files: HashMap::new(),
+            entity_files: Vec::new(),
+            notices,
+            models: &mut spec.models,
+        };
         let (mut entities, mut cast) = (Entities::default(), Cast::default());
         let mut prepare = |spawn: &mut Spawn| -> Checked<_> {
             loader.inline(spawn)?;
@@ -181,6 +191,7 @@ impl Scenario {
 /// Replaces each spawn's `file` by what physics reads of it.
 struct Loader<'a> {
     folder: &'a Path,
+    install: Option<&'a Path>,
     files: HashMap<(PathBuf, Option<String>), Arc<serde_json::Value>>,
     entity_files: Vec<(PathBuf, String)>,
     notices: Vec<String>,
@@ -196,7 +207,7 @@ impl Loader<'_> {
         // A scenario written on Windows may use backslashes.
         let key = (self.folder.join(name.replace('\\', "/")), spawn.variant.take());
         if !self.files.contains_key(&key) {
-            let file = EntityFile::open(&key.0, find_install()).at("file")?;
+            let file = EntityFile::open(&key.0, self.install.map(Path::to_owned).or_else(find_install)).at("file")?;
             let resolved = file.resolve(file.variant(key.1.as_deref()).at("variant")?);
             let entity = resolved.checked().at("file")?;
             self.notices.extend(file.warnings(&resolved).iter().map(ToString::to_string));

@@ -8,11 +8,11 @@ use super::{FORMAT, Scenario, Spec};
 use crate::error::{Error, Result};
 use crate::mods::{self, Source};
 
-pub fn scenario(text: &str, folder: &Path) -> Result<Scenario> {
+pub fn scenario(text: &str, folder: &Path, install: Option<&Path>) -> Result<Scenario> {
     check_depth(text)?;
     let spec: Spec = json5::from_str(text).map_err(|cause| explain(text, &cause))?;
     check_format(text, spec.format.into())?;
-    Scenario::check(spec, folder).map_err(|fault| {
+    Scenario::check(spec, folder, install).map_err(|fault| {
         let line = line_of(text, &fault.path);
         match fault.error {
             // A file that could not be opened is this line's fault; one with a mistake inside names its own line.

@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::math::{DVec3, dvec3, rounded};
 use crate::minecraft::kind::Kind;
 use crate::minecraft::rules::Version;
-use crate::scenario::{Game, Spawn};
+use crate::scenario::{Game, MAX_BOX_SPEED, MAX_PROJECTILE_SPEED, Spawn};
 use crate::text::{MAX_MOTION, Source};
 
 /// The most that older servers send to clients on each axis, in blocks per tick.
@@ -142,7 +142,8 @@ impl Request {
             )));
         };
         let mut velocity = needed(time);
-        if velocity.abs().max_element() > if matches!(self.kind, Kind::Projectile(_)) { 10_000.0 } else { 100.0 } {
+        let limit = if matches!(self.kind, Kind::Projectile(_)) { MAX_PROJECTILE_SPEED } else { MAX_BOX_SPEED };
+        if velocity.abs().max_element() > limit {
             return Ok(Err(format!(
                 "that would take a speed of {:.0} blocks per tick; allow a longer flight",
                 velocity.length()
@@ -151,7 +152,7 @@ impl Request {
         // A mob's small speeds are cut off, and some glide, so its flight is not quite linear.
         for _ in 0..if matches!(self.kind, Kind::Living(_)) { 12 } else { 0 } {
             let corrected = velocity + (gap - self.free_flight(velocity, time)?.at(time)) / reach(time);
-            velocity = corrected.clamp(DVec3::splat(-100.0), DVec3::splat(100.0));
+            velocity = corrected.clamp(DVec3::splat(-limit), DVec3::splat(limit));
         }
         self.check(velocity, time).map(Ok)
     }

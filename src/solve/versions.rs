@@ -54,7 +54,7 @@ fn topics(kind: Kind, launched: bool, in_arena: bool) -> Vec<Topic> {
 }
 
 pub fn compare(spawn: &Spawn, kind: Kind, versions: &[Version], ground: &Ground) -> Result<Vec<Outcome>> {
-    if let Some(floor) = ground.floor.filter(|floor| floor.is_nan() || floor.abs() > MAX_COORDINATE.into()) {
+    if let Some(floor) = ground.floor.filter(|floor| floor.is_nan() || floor.abs() > MAX_COORDINATE) {
         return Err(Error::new(format!("the floor is at {floor}")).help("use a height within 30,000,000, such as 64"));
     }
     let under = |version: Version| Spawn { rules: Game::Minecraft(version).to_string(), ..spawn.clone() };

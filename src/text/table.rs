@@ -2,11 +2,9 @@
 
 use smallvec::SmallVec;
 
+use crate::arena::MAX_COORDINATE;
 use crate::error::{Error, Result};
 use crate::math::DVec3;
-
-/// The largest coordinate that a row may hold.
-const MAX_COORDINATE: f64 = 3e7;
 
 pub type Fields<'a> = SmallVec<[&'a str; 8]>;
 

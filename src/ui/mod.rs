@@ -62,7 +62,7 @@ impl Workspace {
         session.run(elapsed, |session| tools.play.before_step(session));
         self.tools.tune.update(&mut self.session, elapsed, &self.settings);
         self.autosave.update(&mut self.session, elapsed);
-        self.watch.update(&mut self.session, elapsed).into_iter().for_each(|again| self.request(again));
+        self.watch.update(&mut self.session, &self.settings, elapsed).into_iter().for_each(|again| self.request(again));
         self.export.update(&mut self.session);
     }
 

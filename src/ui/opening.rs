@@ -128,7 +128,7 @@ impl Workspace {
         } else if crate::builds::is_build(path) || is_scenario(path) {
             let name = path.file_stem().unwrap_or_default().to_string_lossy();
             let recovered = self.autosave.recoverable.iter().any(|known| known == path);
-            let scenario = Scenario::find(path)?;
+            let scenario = Scenario::find(path, self.settings.install.as_deref())?;
             let scenario = if crate::builds::is_build(path) { scenario.with_ground()? } else { scenario };
             self.replace(scenario, if recovered { name_of(path) } else { &name });
             if recovered {

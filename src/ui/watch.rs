@@ -6,8 +6,9 @@ use std::time::{Duration, SystemTime};
 
 use super::opening::Request;
 use super::session::Session;
+use super::settings::Settings;
 use crate::error::Error;
-use crate::mods::{EntityFile, find_install, to_json};
+use crate::mods::{EntityFile, to_json};
 use crate::scenario::Edit;
 
 /// How often files are looked at. Looking works on any file system, and however an editor saves.
@@ -46,19 +47,19 @@ pub struct Watch {
 
 impl Watch {
     /// Returns what to try again.
-    pub fn update(&mut self, session: &mut Session, elapsed: Duration) -> Option<Request> {
+    pub fn update(&mut self, session: &mut Session, settings: &Settings, elapsed: Duration) -> Option<Request> {
         self.since += elapsed;
         if self.since < LOOK_EVERY {
             return None;
         }
         self.since = Duration::ZERO;
-        self.reload_entities(session);
+        self.reload_entities(session, settings);
         let was_saved = |(path, before): &(PathBuf, Stamp)| stamp(path).is_some_and(|now| Some(now) != *before);
         self.broken.take_if(|broken| broken.stamps.iter().any(was_saved)).map(|broken| broken.request)
     }
 
     /// A save in an outside editor acts on the next tick. A broken one changes nothing.
-    fn reload_entities(&mut self, session: &mut Session) {
+    fn reload_entities(&mut self, session: &mut Session, settings: &Settings) {
         let named = session.timeline.scenario.entity_files.clone();
         let before = std::mem::replace(&mut self.stamps, named.iter().map(|(path, _)| stamp(path)).collect());
         for ((path, code), _) in named
@@ -66,7 +67,7 @@ impl Watch {
             .zip(before.iter().zip(&self.stamps))
             .filter(|(_, (before, now))| before != now && now.is_some())
         {
-            let read = EntityFile::open(path, find_install())
+            let read = EntityFile::open(path, settings.install())
                 .and_then(|file| Ok(to_json(file.resolve(file.variant(Some(code))?).checked()?)));
             if let Some(entity) = session.report(read) {
                 session.edit(Edit::Reload { entity: Arc::new(entity) });

@@ -90,6 +90,32 @@ fn the_text_the_sliders_and_the_disk_stay_in_step() {
 }
 
 #[test]
+fn a_scenario_and_its_reloads_take_parents_from_the_chosen_game_folder() {
+    let folder = tempfile::tempdir().unwrap();
+    let write = |name: &str, text: &str| {
+        let path = folder.path().join(name);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(&path, text).map(|()| path).unwrap()
+    };
+    let child = "mod/assets/zoo/entities/child.json";
+    write("game/assets/survival/entities/base.json", include_str!("../../../assets/entities/hen.json"));
+    write(child, "{ inheritFrom: 'game:entities/base', code: 'chick' }");
+    let spawn = format!("{{ name: 'a', rules: 'vintagestory', file: '{child}', position: [0, 0, 0] }}");
+    let scenario = write("scene.json5", &format!("{{ format: 1, spawn: [{spawn}] }}"));
+    let settings = Settings { install: Some(folder.path().join("game")), ..Settings::default() };
+    let mut window = window_with(settings, Some(&scenario));
+    let factors = |window: &Window| {
+        let sim = &window.state().session.timeline.sim;
+        let parameters = &sim.details(sim.find("a").unwrap().id()).unwrap().entity.unwrap().parameters;
+        [parameters[Parameter::AirDragFallingFactor], parameters[Parameter::GravityFactor]]
+    };
+    assert_eq!(factors(&window), [8.0, 0.6]);
+    write(child, "{ inheritFrom: 'game:entities/base', code: 'chick', attributes: { physics: { gravityFactor: 2 } } }");
+    window.run_steps(8);
+    assert_eq!(factors(&window), [8.0, 2.0]);
+}
+
+#[test]
 fn a_run_that_cannot_be_copied_is_not_left_without_asking() {
     let home = tempfile::tempdir().unwrap();
     std::fs::write(home.path().join("unsaved"), "a file where the folder should be").unwrap();

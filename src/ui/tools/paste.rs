@@ -4,6 +4,7 @@ use std::cell::Cell;
 
 use bevy_egui::egui::{DragValue, TextEdit, Ui};
 
+use crate::arena::MAX_COORDINATE;
 use crate::math::{DVec3, rounded};
 use crate::text::{Pasted, Source, read_pasted};
 use crate::ui::session::Session;
@@ -19,7 +20,7 @@ fn fields(ui: &mut Ui, vector: &mut DVec3, speed: f64, part: fn(Pasted) -> DVec3
         };
         let field = DragValue::new(&mut vector[axis])
             .speed(speed)
-            .range(-3e7..=3e7)
+            .range(-MAX_COORDINATE..=MAX_COORDINATE)
             .custom_formatter(|value, _| rounded(value, 3).to_string())
             .custom_parser(parse);
         ui.add(field).on_hover_text(format!("{}, or paste all three", ["x", "y", "z"][axis]));

@@ -6,6 +6,7 @@ use super::Wish;
 use super::land::{around, free_kinds};
 use super::paste::{PasteBox, motion_row, place_row, tags_row};
 use super::releases::covered_by;
+use crate::arena::MAX_COORDINATE;
 use crate::error::Result;
 use crate::math::{Aabb, DVec3, dvec3};
 use crate::minecraft::kind::Kind;
@@ -129,7 +130,7 @@ impl Versions {
                 tags_row(ui, &mut question.source);
             }
             row(ui, "Floor at y", "An endless floor. The arena's blocks are ignored here.", |ui| {
-                ui.add(DragValue::new(&mut question.floor).range(-3e7..=3e7))
+                ui.add(DragValue::new(&mut question.floor).range(-MAX_COORDINATE..=MAX_COORDINATE))
             });
         });
         ui.horizontal_wrapped(|ui| {
