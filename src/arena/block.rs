@@ -39,6 +39,10 @@ impl Flags {
     pub const ACTIVE: Self =
         Self(Self::FLUID.0 | Self::CLIMBABLE.0 | Self::COBWEB.0 | Self::HONEY.0 | Self::SLIME.0 | Self::SLOWING.0);
 
+    pub fn without(self, these: Self) -> Self {
+        Self(self.0 & !these.0)
+    }
+
     #[inline(always)]
     pub fn any(self, of: Self) -> bool {
         self.0 & of.0 != 0

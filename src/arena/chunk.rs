@@ -85,6 +85,11 @@ impl Chunk {
         self.solid.rows(y, z) & rows_mask(from, to, layers)
     }
 
+    #[inline(always)]
+    pub fn is_partial(&self, at: IVec3) -> bool {
+        self.partial.rows(at.y, at.z) >> at.x & 1 != 0
+    }
+
     /// Whether no cell between two inclusive corners has boxes. They are at most three apart on each axis.
     #[inline(always)]
     pub fn is_clear(&self, from: IVec3, to: IVec3) -> bool {

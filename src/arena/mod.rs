@@ -266,7 +266,11 @@ impl Arena {
     /// The same fluids with nothing to run into.
     pub fn fluids_only(&self) -> Self {
         let hollow = |block: &Arc<Block>| Arc::new(Block { boxes: Vec::new(), outline: None, ..Block::clone(block) });
-        Self { blocks: self.blocks.iter().map(hollow).collect(), ..self.clone() }
+        Self {
+            blocks: self.blocks.iter().map(hollow).collect(),
+            flags: self.flags.without(Flags::SOLID),
+            ..self.clone()
+        }
     }
 
     /// Roughly the memory that this arena holds and `other` does not share.

@@ -18,13 +18,14 @@ impl Arena {
         if self.is_plainly_clear(from, to) {
             return None;
         }
-        self.walk(from, to, Flags::SOLID, |at, block| hit_in_cell(from, to, at, &block.boxes))
+        self.walk(from, to, Flags::SOLID, |at| hit_in_cell(from, to, at, self.boxes_of_solid(at)))
     }
 
     /// As [`Self::cast`], against outlines.
     pub fn cast_outlines(&self, from: DVec3, to: DVec3) -> Option<BlockHit> {
         let flags = Flags::SOLID | Flags::OUTLINED;
-        self.walk(from, to, flags, |at, block| {
+        self.walk(from, to, flags, |at| {
+            let block = self.block(at);
             hit_in_cell(from, to, at, block.outline.as_ref().unwrap_or(&block.boxes))
         })
     }
@@ -37,22 +38,19 @@ impl Arena {
         flags: Flags,
         shape: impl Fn(IVec3, &Block) -> Aabb,
     ) -> Option<BlockHit> {
-        self.walk(from, to, flags, |at, block| hit_in_cell(from, to, at, &[shape(at, block)]))
+        self.walk(from, to, flags, |at| hit_in_cell(from, to, at, &[shape(at, self.block(at))]))
     }
 
     #[inline(always)]
-    fn walk(
-        &self,
-        from: DVec3,
-        to: DVec3,
-        flags: Flags,
-        test: impl Fn(IVec3, &Block) -> Option<BlockHit>,
-    ) -> Option<BlockHit> {
+    fn walk(&self, from: DVec3, to: DVec3, flags: Flags, test: impl Fn(IVec3) -> Option<BlockHit>) -> Option<BlockHit> {
         // The walk is longer than the segment by this share at each end.
         const BEYOND: f64 = -1e-7;
         let (start, end) = (from + BEYOND * (to - from), to + BEYOND * (from - to));
         let (region, mut at) = (Aabb::between(start, end), cell(start));
-        if !self.may_hold(flags, &region) || (to - from).length_squared() < 1e-7 {
+        // A short walk that follows `is_plainly_clear` is not worth a second look.
+        let length = (to - from).length_squared();
+        let is_short = flags == Flags::SOLID && length < 16.0;
+        if length < 1e-7 || !if is_short { self.may_have(flags) } else { self.may_hold(flags, &region) } {
             return None;
         }
         let delta = end - start;
@@ -64,7 +62,7 @@ impl Arena {
         next = DVec3::select(delta.cmpeq(DVec3::ZERO) & part.cmpeq(DVec3::ZERO), DVec3::MAX, next);
         loop {
             if (if flags == Flags::SOLID { self.is_solid(at) } else { self.block(at).is(flags) })
-                && let Some(hit) = test(at, self.block(at))
+                && let Some(hit) = test(at)
             {
                 return Some(hit);
             }

@@ -50,6 +50,14 @@ impl Arena {
         self.chunk(chunk_of(at)).is_some_and(|chunk| chunk.solid_bits((x, x), y, 1, z) != 0)
     }
 
+    /// The boxes of a cell that has some. A whole cube is known without a look at the block.
+    #[inline(always)]
+    pub(super) fn boxes_of_solid(&self, at: IVec3) -> &[Aabb] {
+        let is_cube =
+            self.takes_shortcuts() && self.chunk(chunk_of(at)).is_some_and(|chunk| !chunk.is_partial(within(at)));
+        if is_cube { &[Aabb::CUBE] } else { &self.block(at).boxes }
+    }
+
     /// True only if no cell with boxes touches the box round a short segment, or nearly does.
     #[inline(always)]
     pub fn is_plainly_clear(&self, from: DVec3, to: DVec3) -> bool {
@@ -64,13 +72,9 @@ impl Arena {
             return self.is_clear_within(first, start, end);
         }
         // Across one side of a chunk it is two parts. A corner is too rare to be worth four.
-        let (cut, resumed) = match (first.x == last.x, first.y == last.y, first.z == last.z) {
-            (false, true, true) => (end.with_x(15), start.with_x(0)),
-            (true, false, true) => (end.with_y(15), start.with_y(0)),
-            (true, true, false) => (end.with_z(15), start.with_z(0)),
-            _ => return false,
-        };
-        self.is_clear_within(first, start, cut) & self.is_clear_within(last, resumed, end)
+        let crossed = last - first;
+        let (cut, resumed) = (end | (crossed * 15), start & (crossed - 1));
+        crossed.element_sum() == 1 && self.is_clear_within(first, start, cut) & self.is_clear_within(last, resumed, end)
     }
 
     #[inline(always)]

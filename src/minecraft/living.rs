@@ -77,8 +77,9 @@ impl Living {
         Self { mover: Mover::new(feet, mind.hitbox(), on_ground), mind }
     }
 
-    /// Runs the tick up to pushing, and returns the fall damage.
-    #[inline(always)]
+    /// Runs the tick up to pushing, and returns the fall damage. Only across a call does the compiler know that no
+    /// write changes the arena.
+    #[inline(never)]
     pub fn tick(
         &mut self,
         arena: &Arena,

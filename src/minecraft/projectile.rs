@@ -11,7 +11,7 @@ use super::projectile_kind::Row;
 pub use super::projectile_kind::{Family, ProjectileKind};
 use super::rules::Rules;
 use super::solids::is_free;
-use super::target::Targets;
+use super::target::{NO_TARGETS, Targets};
 use crate::arena::{AIR, Arena, BlockHit, Flags};
 use crate::body::BodyId;
 use crate::math::{Aabb, DVec3, Stream, cell, cells, dvec3, narrow, sign};
@@ -134,21 +134,29 @@ impl Projectile {
         position: &mut DVec3,
         velocity: &mut DVec3,
     ) -> Option<Impact> {
-        let is_alone = match self.family == Family::Arrow && self.order == TickOrder::MoveFirst {
-            _ if targets.exist() => false,
-            true => has_clear_way(arena, *position, *position + *velocity),
-            // More than gravity, thrust and the box can reach below the feet in one tick.
-            false => arena.is_above_all(position.y - velocity.y.abs() - self.gravity.abs() - 0.5),
-        };
-        if is_alone {
-            self.fly::<true>(arena, targets, age, position, velocity)
+        if !targets.exist() && self.fly_freely(arena, position, velocity) {
+            return None;
+        }
+        self.fly_among_things(arena, targets, age, position, velocity)
+    }
+
+    /// Runs the tick of one that has no body to hit, if it is sure to meet nothing, and says whether it did.
+    #[inline(always)]
+    pub fn fly_freely(&mut self, arena: &Arena, position: &mut DVec3, velocity: &mut DVec3) -> bool {
+        // The same tick twice: the compiler drops every other kind's rules from the first.
+        if self.family == Family::Arrow && self.order == TickOrder::MoveFirst && !self.in_water {
+            has_clear_way(arena, *position, *position + *velocity)
+                && self.fly::<true>(arena, NO_TARGETS, 0, position, velocity).is_none()
         } else {
-            self.fly_among_things(arena, targets, age, position, velocity)
+            // More than gravity, thrust and the box can reach below the feet in one tick.
+            arena.is_above_all(position.y - velocity.y.abs() - self.gravity.abs() - 0.5)
+                && self.fly::<true>(arena, NO_TARGETS, 0, position, velocity).is_none()
         }
     }
 
+    /// [`Self::tick`] without its shortcut.
     #[inline(never)]
-    fn fly_among_things(
+    pub fn fly_among_things(
         &mut self,
         arena: &Arena,
         targets: &(impl Targets + ?Sized),
@@ -348,8 +356,9 @@ impl Projectile {
 /// True only if an arrow meets no block and no fluid on its way.
 #[inline(always)]
 fn has_clear_way(arena: &Arena, from: DVec3, to: DVec3) -> bool {
+    let is_dry = || !arena.may_have(Flags::FLUID) || !arena.may_hold(Flags::FLUID, &Aabb::between(from, to).grow(0.6));
     arena.is_above_all(if from.y < to.y { from.y } else { to.y } - 0.001)
-        || (arena.is_plainly_clear(from, to) && !arena.may_hold(Flags::FLUID, &Aabb::between(from, to).grow(0.6)))
+        || (arena.is_plainly_clear(from, to) && is_dry())
 }
 
 #[inline(always)]

@@ -160,6 +160,7 @@ impl Sim {
             let named = blueprint.shooter.as_ref().and_then(|name| self.world.resource::<Roster>().ids(name));
             self.spawn_species(blueprint, shooter.or(named.map(|ids| BodyId(ids.start))));
         }
+        self.build_schedules();
         self.bodies.update_archetypes(&self.world);
     }
 

@@ -5,9 +5,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use bevy::ecs::prelude::*;
 
 use super::{Roster, Sim};
-use crate::arena::BlockId;
 use crate::body::BodyId;
-use crate::math::DVec3;
+use crate::math::{DVec3, IVec3};
 use crate::scenario::Blueprint;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,8 +19,8 @@ pub struct Event {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Happening {
-    /// A Vintage Story projectile sticks to whatever is near, so it has no one block.
-    HitBlock(Option<BlockId>),
+    /// With the cell. A Vintage Story projectile sticks to whatever is near, so it has none.
+    HitBlock(Option<IVec3>),
     HitBody {
         victim: BodyId,
         damage: f64,

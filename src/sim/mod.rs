@@ -132,11 +132,19 @@ impl Sim {
         for period in
             [3, 2, 1].into_iter().filter(|period| step.is_multiple_of(*period) && present[*period as usize - 1])
         {
-            let build =
-                [vintage_story::player_schedule, vintage_story::schedule, minecraft::schedule][period as usize - 1];
-            self.schedules[period as usize - 1].get_or_insert_with(build).run(&mut self.world);
+            self.schedules[period as usize - 1].iter_mut().for_each(|schedule| schedule.run(&mut self.world));
         }
         self.empty_outbox();
+    }
+
+    fn build_schedules(&mut self) {
+        let builders = [vintage_story::player_schedule, vintage_story::schedule, minecraft::schedule];
+        let present = self.world.resource::<Roster>().periods;
+        for (slot, build, present) in itertools::izip!(&mut self.schedules, builders, present) {
+            if present && slot.is_none() {
+                slot.insert(build()).initialize(&mut self.world).expect("the systems are in a fixed order");
+            }
+        }
     }
 
     pub(crate) fn apply_due_edits(&mut self) {

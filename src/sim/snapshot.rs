@@ -82,6 +82,7 @@ impl Sim {
         roster.alive.sort_unstable_by_key(|(id, _)| *id);
         self.world.insert_resource(roster);
         self.world.insert_resource(snapshot.stage.clone());
+        self.build_schedules();
         self.bodies.update_archetypes(&self.world);
         (self.events, self.departed) = Default::default();
     }

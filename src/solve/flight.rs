@@ -77,13 +77,13 @@ impl Flight {
             let (from, mut to) = (flight.positions.last().copied().unwrap_or(body.position()), body.position());
             let speed = flight.velocities.last().map_or(0.0, |velocity: &DVec3| velocity.length());
             let hit = sim.events().iter().find_map(|event| {
-                if let Happening::HitBlock(id) = event.what { Some((event.position, id)) } else { None }
+                if let Happening::HitBlock(cell) = event.what { Some((event.position, cell)) } else { None }
             });
             flight.velocities.push(body.velocity());
             flight.positions.push(to);
             let (mut share, mut block) = (ground.crossing(from, to), None);
-            if let Some((point, id)) = hit {
-                (to, block) = (point, id.map(|id| sim.arena().palette()[usize::from(id)].name.to_string()));
+            if let Some((point, cell)) = hit {
+                (to, block) = (point, cell.map(|cell| sim.arena().block(cell).name.to_string()));
                 share = Some((from.distance(point) / speed.max(1e-9)).clamp(1e-9, 1.0));
             } else if let Some((part, floor)) = share.zip(ground.floor) {
                 // A point stops where it meets the floor. A box comes down first, then makes all of its move across.

@@ -138,8 +138,8 @@ impl Writer<'_> {
             *noted = step;
             let hit = |block, body| Some(Hit { position: event.position, block, body });
             match event.what {
-                Happening::HitBlock(id) => {
-                    notes.hit = hit(id.map(|id| sim.arena().palette()[usize::from(id)].name.clone()), None)
+                Happening::HitBlock(cell) => {
+                    notes.hit = hit(cell.map(|cell| sim.arena().block(cell).name.clone()), None)
                 }
                 Happening::HitBody { victim, damage } => {
                     notes.hit = hit(None, sim.body_or_departed(victim).map(|victim| (victim.name(), damage)))

@@ -27,7 +27,7 @@ pub fn tick_in_turn(plan: Res<Plan>, mut crowd: Crowd, mut steered: Query<Steere
             let Ok(mut life) = lives.get_mut(entity) else { continue };
             let impact = body.fly(stage, (projectile, &mut life), &**neighbours);
             if impact.is_some() || projectile.phase == Phase::Removed {
-                report_flight(stage, &mut outbox.open(), id, projectile.phase, impact.as_ref());
+                report_flight(&mut outbox.open(), id, projectile.phase, impact.as_ref());
             }
             if plan.may_explode {
                 let gone = projectile.phase == Phase::Removed;

@@ -3,26 +3,25 @@
 //! The game ticks its entities one after another. While none can affect another, the order cannot
 //! matter and they run in parallel; otherwise they run in spawn order.
 
+mod flight;
 mod in_turn;
 mod motion;
 
 use bevy::ecs::prelude::*;
 use bevy::ecs::schedule::ScheduleLabel;
+use flight::fly_projectiles;
 use in_turn::tick_in_turn;
-use itertools::izip;
-use motion::{Motion, Steered, report_flight};
+use motion::{Motion, Moving, Steered};
 
-use super::columns::{PIECE, each, pieces};
+use super::columns::each;
 use super::errand::{any_busy, look_around, steer};
 use super::event::Outbox;
-use super::parallel::{Work, each_piece};
+use super::parallel::Work;
 use super::{Identity, Stage, TickSystems};
-use crate::body::{Hitbox, Position, Previous, Velocity};
-use crate::minecraft::life::Life;
+use crate::body::Hitbox;
 use crate::minecraft::living::Living;
 use crate::minecraft::object::{Object, ObjectKind};
 use crate::minecraft::projectile::{Phase, Projectile, ProjectileKind};
-use crate::minecraft::target::NO_TARGETS;
 use crate::vintage_story::controlled::Creature;
 
 #[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
@@ -74,12 +73,12 @@ fn plan(
     plan.in_turn = fuse_out || special || (stage.entity_collisions && (mobs.iter().len() > 1 || may_hit()));
 }
 
-type Moving = (&'static Identity, &'static mut Position, &'static mut Previous, &'static mut Velocity);
 fn move_mobs(stage: Res<Stage>, outbox: Res<Outbox>, mut mobs: Query<(Moving, Steered, &mut Living, &mut Hitbox)>) {
     let (stage, outbox) = (&*stage, &*outbox);
     each(
         mobs.contiguous_iter_mut(),
         Work::Heavy,
+        #[inline(always)]
         |((identity, position, previous, velocity), steered, living, hitbox)| {
             let (mut body, controls) = (Motion::begin(identity, position, previous, velocity), steered.0);
             body.walk(stage, outbox, living, steered);
@@ -92,44 +91,5 @@ fn move_mobs(stage: Res<Stage>, outbox: Res<Outbox>, mut mobs: Query<(Moving, St
 fn move_objects(stage: Res<Stage>, outbox: Res<Outbox>, mut objects: Query<(Moving, &mut Object)>) {
     each(objects.contiguous_iter_mut(), Work::Heavy, |((identity, position, previous, velocity), object)| {
         Motion::begin(identity, position, previous, velocity).tumble(&stage, &outbox, object);
-    });
-}
-
-/// Walks the columns itself, so that it never touches the rows of arrows that rest.
-fn fly_projectiles(
-    stage: Res<Stage>,
-    outbox: Res<Outbox>,
-    mut projectiles: Query<(Moving, &mut Projectile, &mut Life)>,
-) {
-    let (stage, outbox) = (&*stage, &*outbox);
-    let tables = projectiles.contiguous_iter_mut().expect("bodies are stored in tables");
-    let rows = tables.flat_map(|((identities, positions, previous, velocities), projectiles, lives)| {
-        let motions = izip!(identities.chunks(PIECE), pieces(positions), pieces(previous), pieces(velocities));
-        izip!(motions, pieces(projectiles), pieces(lives))
-    });
-    each_piece(rows.collect(), Work::Light, |((identities, positions, previous, velocities), projectiles, lives)| {
-        let mut ended = Vec::new();
-        for (run, lives) in lives.chunks_mut(64).enumerate() {
-            let mut left = Life::pass_rests(lives);
-            while left != 0 {
-                let place = left.trailing_zeros() as usize;
-                let row = run * 64 + place;
-                left &= left - 1;
-                let mut body =
-                    Motion::begin(&identities[row], &mut positions[row], &mut previous[row], &mut velocities[row]);
-                let impact = body.fly(stage, (&mut projectiles[row], &mut lives[place]), NO_TARGETS);
-                if impact.is_some() || projectiles[row].phase == Phase::Removed {
-                    ended.push((row, impact));
-                }
-            }
-        }
-        if ended.is_empty() {
-            return;
-        }
-        // Afterwards, so that the waits for ids that are in no cache overlap.
-        let mail = &mut outbox.open();
-        for (row, impact) in &ended {
-            report_flight(stage, mail, identities[*row].id, projectiles[*row].phase, impact.as_ref());
-        }
     });
 }

@@ -12,6 +12,7 @@ use crate::sim::errand::Pilot;
 use crate::sim::event::{Mail, Outbox};
 use crate::sim::{Event, Happening, Identity, Stage};
 
+pub type Moving = (&'static Identity, &'static mut Position, &'static mut Previous, &'static mut Velocity);
 pub type Steered = (&'static Controls, &'static StepHeight, &'static mut Pilot);
 
 /// What every tick needs of a body.
@@ -41,7 +42,7 @@ impl<'a> Motion<'a> {
         living: &mut Living,
         (controls, step, pilot): (&Controls, &StepHeight, &mut Pilot),
     ) {
-        if let Some(Knockback::Hit { strength, from: [x, z] }) = pilot.knockback.take() {
+        if let Some(Knockback::Hit { strength, from: [x, z] }) = pilot.knockback.take_if(|_| true) {
             living.knock_back(self.velocity, strength, dvec3(x, 0.0, z));
         }
         let damage = living.tick(&stage.arena, controls, *step, self.position, self.velocity);
@@ -80,9 +81,9 @@ impl<'a> Motion<'a> {
 
 /// Reports a projectile's hit on a block, and its end.
 #[inline(always)]
-pub fn report_flight(stage: &Stage, mail: &mut Mail, id: BodyId, phase: Phase, impact: Option<&Impact>) {
+pub fn report_flight(mail: &mut Mail, id: BodyId, phase: Phase, impact: Option<&Impact>) {
     if let Some(&Impact { point, struck: Struck::Block(hit), .. }) = impact {
-        let what = Happening::HitBlock(Some(stage.arena.id_at(hit.cell)));
+        let what = Happening::HitBlock(Some(hit.cell));
         mail.events.push(Event { body: id, position: point, what });
     }
     if phase == Phase::Removed {
