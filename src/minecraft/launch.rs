@@ -198,7 +198,7 @@ impl Launch {
     }
 
     /// The aim that the angles give, through the sine table and not yet normalised.
-    #[inline]
+    #[inline(always)]
     pub fn heading(&self) -> DVec3 {
         let (pitch_sin, pitch_cos) = self.rules.sin_cos(self.pitch);
         let rise =

@@ -137,7 +137,11 @@ impl Projectile {
         if !targets.exist() && self.fly_freely(arena, position, velocity) {
             return None;
         }
-        self.fly_among_things(arena, targets, age, position, velocity)
+        // Through copies, so that a solver's loop can keep its own in registers.
+        let (mut place, mut speed) = (*position, *velocity);
+        let impact = self.fly_among_things(arena, targets, age, &mut place, &mut speed);
+        (*position, *velocity) = (place, speed);
+        impact
     }
 
     /// Runs the tick of one that has no body to hit, if it is sure to meet nothing, and says whether it did.

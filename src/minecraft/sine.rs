@@ -20,7 +20,7 @@ pub fn radians(degrees: f32) -> f32 {
 
 impl Rules {
     /// The sine and cosine of an angle in degrees.
-    #[inline]
+    #[inline(always)]
     pub fn sin_cos(&self, degrees: f32) -> (f32, f32) {
         let angle = radians(degrees);
         let (sine, cosine) = if self.wide_sine_index {

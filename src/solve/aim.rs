@@ -197,7 +197,7 @@ impl Aimer {
     }
 
     /// Flies the angles, and finds the closest approach near the expected time.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn try_out(
         &self,
         arc: Trajectory,
