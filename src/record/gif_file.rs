@@ -1,7 +1,7 @@
 //! A GIF with one palette, in which each frame holds only what changed.
 
 use std::fs::File;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, Seek, Write};
 
 use color_quant::NeuQuant;
 
@@ -18,13 +18,15 @@ struct Tolerance {
     kept: i32,
     /// To lengthen a run of one colour.
     run: i32,
+    /// A run ends when its recent errors add up to this, since an error in one direction shows as a streak.
+    drift: i32,
 }
 
-const STILL: Tolerance = Tolerance { kept: 40, run: 40 };
+const STILL: Tolerance = Tolerance { kept: 40, run: 40, drift: 2200 };
 /// When much of the picture moves, which hides more.
-const MOVING: Tolerance = Tolerance { kept: 300, run: 1500 };
-/// A run ends when its recent errors add up to this, since an error in one direction shows as a streak.
-const MAX_DRIFT: i32 = 2200;
+const MOVING: Tolerance = Tolerance { kept: 300, run: 1500, drift: 2200 };
+/// Past this average, moving frames get coarser. It makes 4.4 MB of 200 frames at 640 × 360.
+const BYTES_PER_PIXEL: f64 = 0.095;
 
 pub struct GifFile {
     file: Option<File>,
@@ -109,13 +111,24 @@ impl GifFile {
         self.nearest[key]
     }
 
+    /// [`MOVING`], widened by how far the file is ahead of its size.
+    fn affordable(&mut self) -> io::Result<Tolerance> {
+        let written = self.encoder.as_mut().map_or(Ok(0), |encoder| encoder.get_mut().stream_position())?;
+        // A smaller picture has more detail in each pixel, and no need to save.
+        let share = f64::from((self.size[0] * self.size[1]).max(640 * 360)) * BYTES_PER_PIXEL;
+        // In frames. The first is whole, and is allowed seven more shares.
+        let ahead = written as f64 / share - f64::from(self.frames) - 7.0;
+        let widen = |limit: i32| (f64::from(limit) * (1.0 + 0.4 * ahead).clamp(1.0, 8.0)) as i32;
+        Ok(Tolerance { kept: widen(MOVING.kept), run: widen(MOVING.run), drift: widen(MOVING.drift) })
+    }
+
     pub fn push(&mut self, rgba: &[u8]) -> io::Result<()> {
         self.file.take().map_or(Ok(()), |file| self.start(file)).map_err(io::Error::other)?;
         let (first, count) = (self.frames == 0, rgba.len() / 4);
         let changed =
             rgba.chunks_exact(4).zip(self.given.chunks_exact(4)).filter(|(now, before)| now != before).count();
         let moving = changed > count / 5;
-        let tolerance = if moving { MOVING } else { STILL };
+        let tolerance = if moving { self.affordable()? } else { STILL };
         self.shown.resize(count, 0);
         let (mut entries, mut run, mut drift) = (Vec::with_capacity(count), UNCHANGED, IVec3::ZERO);
         for (at, pixel) in rgba.chunks_exact(4).enumerate() {
@@ -126,7 +139,7 @@ impl GifFile {
             let can_keep = excess(self.shown[at]) <= tolerance.kept;
             let runs_on = run != UNCHANGED && (moving || !can_keep) && excess(run) <= tolerance.run && {
                 drift = drift * 3 / 4 + difference(self.palette[usize::from(run)], pixel);
-                drift.length_squared() <= MAX_DRIFT
+                drift.length_squared() <= tolerance.drift
             };
             let entry = match () {
                 () if first => best,
@@ -157,5 +170,25 @@ impl GifFile {
 
     pub fn finish(self) -> io::Result<()> {
         self.encoder.map_or(Ok(()), |encoder| encoder.into_inner().map_err(io::Error::other)?.flush())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::math::Stream;
+
+    #[test]
+    fn a_picture_that_never_rests_keeps_to_its_size() {
+        let (file, random) = (tempfile::tempfile().unwrap(), &mut Stream::new(1, 0));
+        let mut pixel = || [0; 3].map(|_| 100 + random.below(40) as u8).into_iter().chain([255]);
+        let grain: Vec<u8> = (0..640 * 560).flat_map(|_| pixel()).collect();
+        let frame = |number: usize| &grain[number * 640 * 4..][..640 * 360 * 4];
+        let mut gif = GifFile::new(file.try_clone().unwrap(), [640, 360], 20);
+        gif.preview(frame(0));
+        (0..200).for_each(|number| gif.push(frame(number)).unwrap());
+        gif.finish().unwrap();
+        let bytes = file.metadata().unwrap().len();
+        assert!((4_500_000..5_000_000).contains(&bytes), "{bytes}");
     }
 }

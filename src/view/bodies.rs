@@ -11,7 +11,7 @@ use crate::sim::{Body, Sim};
 
 /// More than this are thinned out.
 const MAX_BODIES: usize = 20_000;
-/// Boxes that detailed bodies may take.
+/// Boxes that detailed bodies may take, nearest first.
 const DETAIL_BUDGET: usize = 6_000;
 /// In radians: about 8 pixels of 720. A narrower body in a crowd is a flat patch, which takes a third of the triangles.
 const SPECK_ANGLE: f64 = 0.009;
@@ -31,11 +31,24 @@ pub fn place(body: &Body, step: u32, fraction: Option<f64>) -> DVec3 {
     fraction.map_or(body.position(), |fraction| body.position_between(step, fraction))
 }
 
+/// A figure's parts, with its coat and trim.
+type Look = (&'static [Part], [Colour; 2]);
+
+impl Style<'_> {
+    fn tint(&self, body: &Body, colour: Colour) -> Colour {
+        match (self.ghostly, self.flashing.binary_search(&body.id()).is_ok()) {
+            (true, _) => colour.towards(Colour::hex(0x1070f0), 0.8).faded(0.5),
+            (_, true) => colour.towards(Colour::hex(0xff2020), 0.65),
+            _ => colour,
+        }
+    }
+}
+
 pub fn draw(sketch: &mut Sketch, sim: &Sim, models: &Models, style: Style) {
     let (step, crowded) = (sim.steps(), sim.population() > 400);
     let nth = sim.population().div_ceil(MAX_BODIES).max(1);
     sketch.every_nth = sketch.every_nth.max(nth);
-    let (mut budget, mut last) = (DETAIL_BUDGET, None::<(*const Species, _)>);
+    let (mut near, mut last) = (Vec::new(), None::<(*const Species, Look)>);
     for body in
         sim.unordered().filter(|body| (body.id().0 as usize).is_multiple_of(nth) && style.hidden != Some(body.id()))
     {
@@ -46,23 +59,20 @@ pub fn draw(sketch: &mut Sketch, sim: &Sim, models: &Models, style: Style) {
             .map_or_else(|| figure(body.species()), |(_, look)| look);
         last = Some((body.species(), (parts, [coat, trim])));
         let coat = body.identity.blueprint.colour.map_or(coat, Colour::of);
-        let tint = |colour: Colour| match (style.ghostly, style.flashing.binary_search(&body.id()).is_ok()) {
-            (true, _) => colour.towards(Colour::hex(0x1070f0), 0.8).faded(0.5),
-            (_, true) => colour.towards(Colour::hex(0xff2020), 0.65),
-            _ => colour,
-        };
-        if budget == 0 || (crowded && feet.distance_squared(sketch.eye) > 22.0 * 22.0) {
-            let slim = if body.species().is_missile() { 0.4 } else { 0.85 };
-            let bounds = Aabb::standing(feet, body.state.hitbox.width * slim, body.state.hitbox.height * slim);
-            let is_tiny = (bounds.size().x / SPECK_ANGLE).powi(2) < feet.distance_squared(sketch.eye);
-            if is_tiny && !style.ghostly {
-                sketch.speck(bounds, tint(coat))
-            } else {
-                sketch.block(bounds, tint(coat))
-            }
+        match feet.distance_squared(sketch.eye) {
+            squared if crowded && squared > 22.0 * 22.0 => plain(sketch, &body, feet, coat, style),
+            squared => near.push((squared, body, feet, (parts, [coat, trim]))),
+        }
+    }
+    near.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let boxes = |sketch: &Sketch| sketch.solid.len() + sketch.see_through.len();
+    let full = boxes(sketch) + DETAIL_BUDGET;
+    for (_, body, feet, (parts, [coat, trim])) in near {
+        if boxes(sketch) >= full {
+            plain(sketch, &body, feet, coat, style);
             continue;
         }
-        let (before, stance) = (sketch.solid.len() + sketch.see_through.len(), stance(&body, feet));
+        let (stance, tint) = (stance(&body, feet), |colour| style.tint(&body, colour));
         if let Some(model) = models.get(body.kind()).filter(|_| body.species().entity().is_some()) {
             for cuboid in model.iter() {
                 let halves = cuboid.edges.map(|edge| stance.transform_vector3(edge.into()) / 2.0);
@@ -81,7 +91,18 @@ pub fn draw(sketch: &mut Sketch, sim: &Sim, models: &Models, style: Style) {
         if !style.ghostly && !body.state.stuck {
             shadow(sketch, sim, &body, feet);
         }
-        budget = budget.saturating_sub(sketch.solid.len() + sketch.see_through.len() - before);
+    }
+}
+
+#[inline]
+fn plain(sketch: &mut Sketch, body: &Body, feet: DVec3, coat: Colour, style: Style) {
+    let slim = if body.species().is_missile() { 0.4 } else { 0.85 };
+    let bounds = Aabb::standing(feet, body.state.hitbox.width * slim, body.state.hitbox.height * slim);
+    let is_tiny = (bounds.size().x / SPECK_ANGLE).powi(2) < feet.distance_squared(sketch.eye);
+    if is_tiny && !style.ghostly {
+        sketch.speck(bounds, style.tint(body, coat))
+    } else {
+        sketch.block(bounds, style.tint(body, coat))
     }
 }
 
