@@ -34,6 +34,16 @@ pub fn read_text(path: &Path, limit: u64) -> Result<String> {
     Ok(encoding_rs::UTF_8.decode(&read(path, limit)?).0.into_owned())
 }
 
+/// Gives only the kind of `cause`, whose own text may name a temporary file.
+pub fn cannot_write(path: &Path, cause: &std::io::Error) -> Error {
+    match cause.kind() {
+        std::io::ErrorKind::NotFound => {
+            Error::io(path, "cannot write here: there is no such folder").help("make it first")
+        }
+        kind => Error::io(path, format!("cannot write here: {kind}")),
+    }
+}
+
 /// A file that replaces `path` only on [`Draft::finish`]. Dropped, it leaves nothing behind.
 pub struct Draft {
     pub file: NamedTempFile,
@@ -43,7 +53,7 @@ pub struct Draft {
 impl Draft {
     /// Follows a symbolic link and keeps the permissions of a file that is already there.
     pub fn beside(path: &Path) -> Result<Self> {
-        let fail = |cause: std::io::Error| Error::io(path, format!("cannot write here: {}", cause.kind()));
+        let fail = |cause| cannot_write(path, &cause);
         let target = fs::canonicalize(path).or_else(|_| std::path::absolute(path)).map_err(fail)?;
         let existing = fs::metadata(&target).ok();
         if existing.as_ref().is_some_and(|found| !found.is_file()) {

@@ -43,7 +43,7 @@ pub struct Aim {
     #[arg(long, value_name = "FROM:TO:STEP", value_parser = series)]
     distances: Option<Series>,
     /// The table's heights above the shooter's feet
-    #[arg(long, value_name = "FROM:TO:STEP", value_parser = series, allow_hyphen_values = true, requires = "distances")]
+    #[arg(long, value_name = "FROM:TO:STEP", value_parser = series, allow_hyphen_values = true, conflicts_with_all = ["to", "batch"])]
     heights: Option<Series>,
     /// Only this arc
     #[arg(long, value_enum)]

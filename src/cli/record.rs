@@ -55,13 +55,15 @@ impl Record {
 
     #[cfg(feature = "gui")]
     pub fn run(self) -> Outcome {
+        use std::sync::Arc;
         use std::sync::atomic::{AtomicBool, Ordering};
+
+        use signal_hook::consts::{SIGINT, SIGTERM};
 
         use super::output::{Failure, notice, progress_bar};
         use crate::record::{Clip, Shooting, record};
         use crate::scenario::Scenario;
 
-        static CANCELLED: AtomicBool = AtomicBool::new(false);
         let scenario = Scenario::find(&self.scenario, None)?;
         scenario.notices().iter().for_each(notice);
         let shooting = match (self.follow, self.camera.as_str()) {
@@ -73,19 +75,24 @@ impl Record {
         let Self { output, size, fps, seconds, start, speed, caption, .. } = self;
         let clip = Clip { output, size, fps, seconds, start, speed, shooting, caption, readout: !self.no_readout };
         // Ending in order is what removes the unfinished file.
-        let _ = ctrlc::set_handler(|| CANCELLED.store(true, Ordering::Relaxed));
+        let cancelled = Arc::new(AtomicBool::new(false));
+        for signal in [SIGINT, SIGTERM] {
+            let _ = signal_hook::flag::register(signal, cancelled.clone());
+        }
         let bar = progress_bar(0);
         let result = record(scenario, None, &clip, |done, total| {
             bar.set_length(total.into());
             bar.set_position(done.into());
-            !CANCELLED.load(Ordering::Relaxed)
+            !cancelled.load(Ordering::Relaxed)
         });
         drop(bar);
         match result {
-            _ if CANCELLED.load(Ordering::Relaxed) => Err(Failure::No("cancelled; nothing was written".into())),
-            Ok(notices) => {
-                notices.into_iter().for_each(notice);
-                Ok(())
+            _ if cancelled.load(Ordering::Relaxed) => Err(Failure::No("cancelled; nothing was written".into())),
+            Ok(recorded) => {
+                recorded.notice.into_iter().for_each(notice);
+                recorded
+                    .mismatch
+                    .map_or(Ok(()), |why| Err(Failure::No(format!("{why}; the clip shows what it does now"))))
             }
             Err(error) => Err(error.into()),
         }

@@ -34,6 +34,9 @@ impl Run {
     pub fn run(self, out: &mut dyn Write) -> Outcome {
         let scenario = Scenario::find(&self.scenario, None)?;
         scenario.notices().iter().for_each(notice);
+        if let Some(late) = scenario.spec.edits.iter().find(|timed| timed.step > scenario.steps()) {
+            notice(format!("the run ends at step {}, before the edits from step {} on", scenario.steps(), late.step));
+        }
         self.body.iter().try_for_each(|body| check_name(&scenario.spec, body))?;
         let options = trace::Options {
             format: self.format,

@@ -34,7 +34,7 @@ pub struct ShotOptions {
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     paste: Option<String>,
     /// Where a pasted command's ~ counts from
-    #[arg(long, value_name = "X,Y,Z", value_parser = read_point, allow_hyphen_values = true)]
+    #[arg(long, value_name = "X,Y,Z", value_parser = read_point, allow_hyphen_values = true, requires = "paste")]
     origin: Option<DVec3>,
     /// The launch speed, in the game's unit
     #[arg(long)]

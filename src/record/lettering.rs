@@ -1,7 +1,10 @@
 //! Captions, labels and the readout, drawn into a frame's pixels.
 
-use ab_glyph::{Font, FontRef, ScaleFont, point};
+use std::cell::Cell;
+
+use ab_glyph::{Font, FontRef, GlyphId, ScaleFont, point};
 use bevy::math::DVec2;
+use epaint_default_fonts::{EMOJI_ICON, HACK_REGULAR, NOTO_EMOJI_REGULAR, UBUNTU_LIGHT};
 
 use crate::view::{Colour, Label};
 
@@ -13,16 +16,29 @@ pub struct Overlay {
 }
 
 pub struct Lettering {
-    font: FontRef<'static>,
+    /// The first that has a letter draws it.
+    fonts: [FontRef<'static>; 4],
     size: [u32; 2],
+    missing: Cell<Option<char>>,
 }
 
 impl Lettering {
     pub fn new(size: [u32; 2]) -> Self {
-        Self {
-            font: FontRef::try_from_slice(epaint_default_fonts::UBUNTU_LIGHT).expect("the built-in font is valid"),
-            size,
-        }
+        let fonts = [UBUNTU_LIGHT, HACK_REGULAR, NOTO_EMOJI_REGULAR, EMOJI_ICON]
+            .map(|font| FontRef::try_from_slice(font).expect("the built-in fonts are valid"));
+        Self { fonts, size, missing: Cell::new(None) }
+    }
+
+    fn glyph(&self, letter: char) -> (&FontRef<'static>, GlyphId) {
+        let found = self.fonts.iter().map(|font| (font, font.glyph_id(letter))).find(|(_, id)| id.0 != 0);
+        self.missing.set(self.missing.get().or(found.is_none().then_some(letter)));
+        found.unwrap_or((&self.fonts[0], GlyphId(0)))
+    }
+
+    pub fn notice(&self) -> Option<String> {
+        self.missing
+            .get()
+            .map(|letter| format!("the built-in fonts lack letters such as {letter:?}, so they show as boxes"))
     }
 
     pub fn draw(&self, pixels: &mut [u8], overlay: &Overlay) {
@@ -59,7 +75,7 @@ impl Lettering {
     }
 
     fn width(&self, text: &str, size: f32) -> f32 {
-        text.chars().map(|letter| self.font.as_scaled(size).h_advance(self.font.glyph_id(letter))).sum()
+        text.chars().map(|letter| self.glyph(letter)).map(|(font, id)| font.as_scaled(size).h_advance(id)).sum()
     }
 
     fn wrap(&self, text: &str, size: f32, width: f32) -> Vec<String> {
@@ -96,11 +112,9 @@ impl Lettering {
             ((left - 2.0 * pad).max(0.0) as i32..(right + 2.0 * pad) as i32)
                 .for_each(|x| blend(x, y, [14, 18, 26], 0.62));
         }
-        let (font, mut x) = (self.font.as_scaled(size), left);
-        for id in text.chars().take(400).map(|letter| self.font.glyph_id(letter)) {
-            if let Some(outline) =
-                self.font.outline_glyph(id.with_scale_and_position(size, point(x, top + font.ascent().round())))
-            {
+        let (mut x, baseline) = (left, top + self.fonts[0].as_scaled(size).ascent().round());
+        for (font, id) in text.chars().take(400).map(|letter| self.glyph(letter)) {
+            if let Some(outline) = font.outline_glyph(id.with_scale_and_position(size, point(x, baseline))) {
                 let origin = outline.px_bounds().min;
                 // The font is thin, and video compression would eat it.
                 outline.draw(|dx, dy, cover| {
@@ -112,7 +126,7 @@ impl Lettering {
                     )
                 });
             }
-            x += font.h_advance(id);
+            x += font.as_scaled(size).h_advance(id);
         }
     }
 }

@@ -46,6 +46,13 @@ pub struct Clip {
     pub readout: bool,
 }
 
+/// What the user should know of a clip that was written.
+pub struct Recorded {
+    /// Where the replay first differs from its hashes.
+    pub mismatch: Option<String>,
+    pub notice: Option<String>,
+}
+
 /// A checked clip.
 struct Plan<'a> {
     clip: &'a Clip,
@@ -74,9 +81,17 @@ impl<'a> Plan<'a> {
             ((1..=fastest).contains(&fps), format!("the frame rate must be from 1 to {fastest} for this format")),
             ((0.01..=100.0).contains(&clip.speed), "the speed must be from 0.01 to 100".into()),
             (
+                clip.seconds.is_some() || clip.start <= scenario.spec.seconds,
+                format!(
+                    "the start is after the scenario's end at {} s; give a length to go on past it",
+                    scenario.spec.seconds
+                ),
+            ),
+            (
                 clip.start >= 0.0 && seconds >= 0.0 && clip.start + seconds <= MAX_SECONDS,
                 "the start and length must be 0 or more, and within a day".into(),
             ),
+            (kind == Kind::Png || seconds > 0.0, "the clip would have no length; for one frame, record a .png".into()),
         ];
         if let Some((_, why)) = checks.into_iter().find(|(holds, _)| !holds) {
             return Err(Error::new(why));
@@ -116,8 +131,12 @@ impl Director<'_> {
             found = found.or(follow.and_then(|name| self.timeline.sim.find(name)).map(|body| body.position()));
         }
         if let Some(name) = follow.filter(|_| found.is_none()) {
-            let names: Vec<String> = self.timeline.sim.bodies().take(1000).map(|body| body.name()).collect();
-            return Err(Error::unknown("body", name, names.iter().map(String::as_str)));
+            self.timeline.jump(start);
+            let firsts = self.timeline.sim.bodies().filter(|body| body.identity.index == 0);
+            let names: Vec<String> = firsts.take(1000).map(|body| body.name()).collect();
+            let unknown = Error::unknown("body", name, names.iter().map(String::as_str));
+            let [from, to] = [plan.clip.start, crate::math::rounded(plan.last / 60.0, 3)];
+            return Err(Error { message: format!("there is no body `{name}` between {from} s and {to} s"), ..unknown });
         }
         let bounds = action.or(self.timeline.sim.arena().bounds()).unwrap_or(Aabb::CUBE);
         self.view = camera::between_keys(&keys, plan.first)
@@ -173,13 +192,13 @@ impl Director<'_> {
 }
 
 /// Writes the clip, or leaves things as they were. `progress` gets the frames done and in all, and can
-/// cancel. Returns what the user should know.
+/// cancel.
 pub fn record(
     scenario: Scenario,
     ghost: Option<Scenario>,
     clip: &Clip,
     mut progress: impl FnMut(u32, u32) -> bool,
-) -> Result<Vec<String>> {
+) -> Result<Recorded> {
     let kind = Kind::of(&clip.output)?;
     let plan = Plan::of(clip, kind, &scenario)?;
     let mut sink = Sink::open(kind, &clip.output, plan.size, plan.fps)?;
@@ -199,7 +218,10 @@ pub fn record(
         director.followed,
         |director: &mut Director, frames: &[u32], counts: bool, take: &mut dyn FnMut(Vec<u8>) -> Result<()>| {
             for (&frame, done) in frames.iter().zip(0..) {
-                progress(if counts { done } else { 0 }, plan.frames).then_some(()).ok_or_else(cancelled)?;
+                if !progress(if counts { done } else { 0 }, plan.frames) {
+                    // Bevy complains of a frame that nothing is left to take.
+                    return studio.wait().and(Err(cancelled()));
+                }
                 studio.shoot(|picture| {
                     let overlay = director.stage(plan.time_of(frame), &mut picture.sketch);
                     picture.arena = director.timeline.sim.arena().clone();
@@ -221,5 +243,5 @@ pub fn record(
     }
     shoot(&mut director, &(0..plan.frames).collect::<Vec<_>>(), true, &mut |frame| sink.push(&frame))?;
     sink.finish()?;
-    Ok(director.timeline.mismatch.into_iter().collect())
+    Ok(Recorded { mismatch: director.timeline.mismatch, notice: studio.lettering.notice() })
 }

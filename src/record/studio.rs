@@ -26,7 +26,7 @@ pub struct Studio {
     app: App,
     target: Handle<Image>,
     camera: Entity,
-    lettering: Lettering,
+    pub lettering: Lettering,
     post: (Sender<Numbered>, Receiver<Numbered>),
     arrived: BTreeMap<u64, Vec<u8>>,
     awaited: VecDeque<(u64, Overlay)>,

@@ -17,7 +17,10 @@ pub fn scenario(text: &str, folder: &Path, install: Option<&Path>) -> Result<Sce
         match fault.error {
             // A file that could not be opened is this line's fault; one with a mistake inside names its own line.
             Error { file: Some(file), line: None, message, help } => {
-                Error { file: None, line, message: format!("{file}: {message}"), help }
+                let has_backslash =
+                    line.and_then(|line| text.lines().nth(line - 1)).is_some_and(|line| line.contains('\\'));
+                let hint = has_backslash.then(|| "write / between folders, because one \\ starts an escape".to_owned());
+                Error { file: None, line, message: format!("{file}: {message}"), help: help.or(hint) }
             }
             error => line.into_iter().fold(error, Error::at_line),
         }
@@ -86,20 +89,38 @@ fn explain(text: &str, cause: &json5::Error) -> Error {
         _ if text.lines().nth(line - 1).is_some_and(|line| line.contains(['“', '”', '‘', '’'])) => {
             Error::new(said).help("use straight quotes, not curly ones")
         }
-        _ if cause.code().is_some() => {
-            Error::new(said).help("a scenario is JSON5: look for a missing comma, quote or bracket here or just above")
-        }
+        _ if json5::from_str::<serde::de::IgnoredAny>(text).is_ok() => wrong_value(text, said),
         _ => {
-            let plain = [
-                ("f64", "a number"),
-                ("u32", "a whole number, 0 or more"),
-                ("u64", "a whole number, 0 or more"),
-                ("i32", "a whole number"),
-            ];
-            Error::new(plain.iter().fold(said.to_owned(), |said, (name, words)| {
-                said.replace(&format!("expected {name}"), &format!("expected {words}"))
-            }))
+            Error::new(said).help("a scenario is JSON5: look for a missing comma, quote or bracket here or just above")
         }
     };
     error.at_line(line)
+}
+
+/// For a text that is JSON5, with a value that its key cannot take.
+fn wrong_value(text: &str, said: &str) -> Error {
+    const WANTED: [(&str, &str); 12] = [
+        ("opening brace", "an object, in { }"),
+        ("opening bracket", "a list, in [ ]"),
+        ("an array of length 3", "three numbers, such as [0, 1.5, 0]"),
+        ("an array of length 2", "two numbers"),
+        ("bool", "true or false, without quotes"),
+        ("string", "text, in quotes"),
+        ("number", "a number, without quotes"),
+        ("f64", "a number"),
+        ("u8", "a whole number from 0 to 255"),
+        ("u32", "a whole number, 0 or more, with no decimal point"),
+        ("u64", "a whole number, 0 or more, with no decimal point"),
+        ("i32", "a whole number, with no decimal point"),
+    ];
+    let wanted = WANTED.iter().find(|(name, _)| said.ends_with(&format!("expected {name}")));
+    let fault = serde_path_to_error::deserialize::<_, Spec>(&mut json5::Deserializer::from_str(text)).err();
+    let place = fault.filter(|fault| fault.path().iter().len() > 0).map(|fault| format!("`{}`", fault.path()));
+    match (wanted, place) {
+        (Some((_, words)), place) => {
+            Error::new(format!("{} has the wrong kind of value", place.as_deref().unwrap_or("the scenario")))
+                .help(format!("write {words}"))
+        }
+        (None, _) => Error::new(said),
+    }
 }

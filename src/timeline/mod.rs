@@ -15,7 +15,7 @@ use keyframes::Keyframes;
 pub use pacer::Pacer;
 
 use crate::error::Result;
-use crate::scenario::{Edit, MAX_SECONDS, STEP_RATE, Scenario, Spec, TimedEdit, steps_in};
+use crate::scenario::{CameraKey, Edit, MAX_SECONDS, STEP_RATE, Scenario, Spec, TimedEdit, steps_in};
 use crate::sim::Sim;
 use crate::trace::{HashCheck, checkpoints};
 
@@ -33,12 +33,21 @@ pub struct Entry {
 struct Gesture {
     added: Vec<Entry>,
     removed: Vec<Entry>,
+    /// If it ended the run: the end and the camera's keys that undoing or redoing it brings back.
+    cut: Option<(u32, Vec<CameraKey>)>,
+}
+
+impl Gesture {
+    fn is_empty(&self) -> bool {
+        self.added.is_empty() && self.removed.is_empty() && self.cut.is_none()
+    }
 }
 
 pub struct Timeline {
     pub scenario: Scenario,
     pub sim: Sim,
     pub history: History,
+    pub camera: Vec<CameraKey>,
     /// In the order of step, then serial.
     entries: Vec<Entry>,
     serials: u64,
@@ -77,6 +86,7 @@ impl Timeline {
         let mut timeline = Self {
             keyframes: Keyframes::new(&mut sim, bytes),
             history: History::default(),
+            camera: scenario.spec.camera.clone(),
             serials: entries.len() as u64,
             entries,
             done: Vec::new(),
@@ -178,7 +188,7 @@ impl Timeline {
 
     /// Starts a new thing to undo. Edits until the next call are undone together.
     pub fn begin_gesture(&mut self) {
-        if self.done.last().is_none_or(|last| !last.added.is_empty() || !last.removed.is_empty()) {
+        if self.done.last().is_none_or(|last| !last.is_empty()) {
             self.done.push(Gesture::default());
             self.done.drain(..self.done.len().saturating_sub(MAX_UNDO));
         }
@@ -227,7 +237,7 @@ impl Timeline {
     }
 
     pub fn can_undo(&self) -> bool {
-        self.done.iter().any(|gesture| !gesture.added.is_empty() || !gesture.removed.is_empty())
+        self.done.iter().any(|gesture| !gesture.is_empty())
     }
 
     pub fn can_redo(&self) -> bool {
@@ -235,20 +245,29 @@ impl Timeline {
     }
 
     pub fn undo(&mut self) {
-        self.done.retain(|gesture| !gesture.added.is_empty() || !gesture.removed.is_empty());
-        if let Some(gesture) = self.done.pop() {
+        self.done.retain(|gesture| !gesture.is_empty());
+        if let Some(mut gesture) = self.done.pop() {
             self.replay_with(&gesture.removed, &gesture.added);
+            self.swap_cut(&mut gesture);
             self.undone.push(gesture);
         }
         self.begin_gesture();
     }
 
     pub fn redo(&mut self) {
-        if let Some(gesture) = self.undone.pop() {
+        if let Some(mut gesture) = self.undone.pop() {
             self.replay_with(&gesture.added, &gesture.removed);
+            self.swap_cut(&mut gesture);
             self.done.push(gesture);
         }
         self.begin_gesture();
+    }
+
+    fn swap_cut(&mut self, gesture: &mut Gesture) {
+        if let Some((end, camera)) = &mut gesture.cut {
+            std::mem::swap(&mut self.camera, camera);
+            (self.end, *end) = (self.cursor().max(*end), self.end);
+        }
     }
 
     fn splice(&mut self, added: &[Entry], removed: &[Entry]) {
@@ -287,11 +306,14 @@ impl Timeline {
         }
     }
 
-    /// Ends the run at the cursor. Later edits go, which can be undone.
+    /// Ends the run at the cursor. Later edits and camera moves go, which can be undone.
     pub fn cut_at_cursor(&mut self) {
         let cursor = self.cursor();
         self.rewrite(Vec::new(), |timed| timed.step > cursor);
-        self.end = cursor;
+        let before = (std::mem::replace(&mut self.end, cursor), self.camera.clone());
+        self.gesture().cut.get_or_insert(before);
+        self.camera.retain(|key| key.step <= cursor);
+        self.revision += 1;
     }
 
     /// The whole run as a scenario that needs no other file. Calling the result does the slow part.
@@ -302,6 +324,7 @@ impl Timeline {
         let mut replay = Spec {
             seconds: (f64::from(steps) * 1e3 / f64::from(STEP_RATE)).ceil() / 1e3,
             edits: self.entries.iter().map(|entry| TimedEdit::clone(&entry.timed)).collect(),
+            camera: self.camera.clone(),
             ..Spec::clone(spec)
         };
         // A file that has not been changed or played to its end keeps its own hashes.

@@ -1,6 +1,6 @@
 use super::Timeline;
 use crate::math::Stream;
-use crate::scenario::{Edit, Fill, Scenario, Spec, TimedEdit};
+use crate::scenario::{CameraKey, Edit, Fill, Scenario, Spec, TimedEdit};
 use crate::sim::Sim;
 use crate::sim::tests::{pick, random_control, random_fill, random_scenario, random_spawn};
 use crate::trace::HashCheck;
@@ -53,6 +53,30 @@ fn seeking_undoing_and_saving_agree_with_a_straight_run() {
             timeline.jump(step as u32);
             assert_eq!(timeline.sim.state_hash(), hashes[step], "seek to {step}, seed {seed}");
         }
+    }
+}
+
+#[test]
+fn undoing_the_end_of_a_run_brings_back_its_length_and_camera() {
+    for cursor in [0, 150] {
+        let mut timeline = Timeline::new(random_scenario(2));
+        timeline.jump(100);
+        timeline.edit(Edit::Remove { body: "body 1".into() }).unwrap();
+        timeline.camera = [0, 120, 200].map(|step| CameraKey { step, ..CameraKey::default() }).into();
+        timeline.jump(300);
+        let whole = timeline.replay()().to_text();
+        timeline.jump(cursor);
+        timeline.begin_gesture();
+        timeline.cut_at_cursor();
+        let cut = (timeline.end(), timeline.camera.len());
+        assert_eq!(cut, (cursor, if cursor == 0 { 1 } else { 2 }));
+        timeline.undo();
+        timeline.redo();
+        assert_eq!((timeline.end(), timeline.camera.len()), cut);
+        timeline.undo();
+        assert_eq!(timeline.end(), 300);
+        timeline.jump(300);
+        assert_eq!(timeline.replay()().to_text(), whole);
     }
 }
 

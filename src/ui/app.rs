@@ -6,6 +6,7 @@ use std::path::Path;
 use bevy::camera::visibility::RenderLayers;
 use bevy::camera::{CameraOutputMode, Viewport};
 use bevy::core_pipeline::tonemapping::Tonemapping;
+use bevy::input::mouse::MouseMotion;
 use bevy::log::{Level, LogPlugin};
 use bevy::prelude::*;
 use bevy::render::render_resource::BlendState;
@@ -52,7 +53,7 @@ fn run(workspace: Workspace) -> crate::Result<()> {
     app.add_plugins((EguiPlugin::default(), PanOrbitCameraPlugin, view::plugin))
         .insert_non_send(workspace)
         .add_systems(Startup, spawn_cameras)
-        .add_systems(Update, (take_requests, update).chain())
+        .add_systems(Update, ((take_requests, update).chain(), follow_cursor))
         .add_systems(EguiPrimaryContextPass, (read_camera, show, place_camera).chain())
         .configure_sets(
             PostUpdate,
@@ -128,6 +129,12 @@ fn update(
         workspace.close();
         exit.write(AppExit::Success);
     }
+}
+
+/// The camera turns by raw motion, which a remote desktop or a virtual machine's tablet does not give. The cursor's does.
+fn follow_cursor(mut cursor: MessageReader<CursorMoved>, mut motion: ResMut<Messages<MouseMotion>>) {
+    motion.clear();
+    motion.write_batch(cursor.read().filter_map(|moved| Some(MouseMotion { delta: moved.delta? })));
 }
 
 fn read_camera(mut workspace: NonSendMut<Workspace>, orbit: Single<&PanOrbitCamera>) {

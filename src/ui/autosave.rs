@@ -1,10 +1,11 @@
-//! The copy of an unsaved run, and the copies from earlier.
+//! The copy of an unsaved run with any unsaved changes to an entity file, and the copies from earlier.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::thread::JoinHandle;
 use std::time::{Duration, SystemTime};
 
+use super::bench::{Bench, Unsaved};
 use super::opening::file_stem;
 use super::session::Session;
 use crate::error::{Error, Result};
@@ -12,6 +13,8 @@ use crate::files;
 
 const EVERY: Duration = Duration::from_secs(2);
 const MAX_COPIES: usize = 10;
+/// The ending of the file beside a copy that holds an entity file's changes.
+const ENTITY: &str = "entity";
 
 #[derive(Default)]
 pub struct Autosave {
@@ -21,8 +24,8 @@ pub struct Autosave {
     folder: Option<PathBuf>,
     /// This run's copy, and a lock that tells other windows that it is in use.
     copy: Option<(PathBuf, File)>,
-    /// The run's revision and end in that copy.
-    copied: Option<(u64, u32)>,
+    /// The run's revision and end in that copy, and the entity file's changes.
+    copied: Option<(u64, u32, Option<Unsaved>)>,
     writer: Option<JoinHandle<Result<()>>>,
     since: Duration,
     /// Set from a failure, which is told once, to the next success.
@@ -45,11 +48,11 @@ impl Autosave {
         Self { recoverable, offers_recovery, folder, ..Self::default() }
     }
 
-    pub fn update(&mut self, session: &mut Session, elapsed: Duration) {
+    pub fn update(&mut self, session: &mut Session, bench: Option<&Bench>, elapsed: Duration) {
         self.since += elapsed;
         let result = match &self.writer {
             Some(writer) if writer.is_finished() => self.wait(),
-            None if self.since >= EVERY => self.start(session),
+            None if self.since >= EVERY => self.start(session, bench.and_then(Bench::unsaved)),
             _ => return,
         };
         if let Some(error) = result.err().filter(|_| !std::mem::replace(&mut self.failing, true)) {
@@ -65,24 +68,27 @@ impl Autosave {
         result
     }
 
-    fn start(&mut self, session: &Session) -> Result<()> {
+    fn start(&mut self, session: &Session, entity: Option<Unsaved>) -> Result<()> {
         self.since = Duration::ZERO;
-        let state = Some((session.timeline.revision, session.timeline.end()));
-        let Some(folder) = self.folder.as_ref().filter(|_| session.has_unsaved_edits() && self.copied != state) else {
-            return Ok(());
-        };
+        let had_entity = self.copied.as_ref().is_some_and(|(.., entity)| entity.is_some());
+        let is_needed = session.has_unsaved_edits() || entity.is_some() || had_entity;
+        let state = Some((session.timeline.revision, session.timeline.end(), entity.clone()));
+        let Some(folder) = self.folder.as_ref().filter(|_| is_needed && self.copied != state) else { return Ok(()) };
         let copy = self.copy.take().map_or_else(|| claim(folder, &file_stem(&session.name)), Ok)?;
         let (path, replay) = (copy.0.clone(), session.replay());
-        self.writer = Some(std::thread::spawn(move || files::write(&path, replay().to_text().as_bytes())));
+        self.writer = Some(std::thread::spawn(move || {
+            files::write(&path.with_extension(ENTITY), &serde_json::to_vec(&entity).map_err(Error::new)?)?;
+            files::write(&path, replay().to_text().as_bytes())
+        }));
         (self.copy, self.copied) = (Some(copy), state);
         Ok(())
     }
 
-    /// Brings the copy up to date, if the run is unsaved.
+    /// Brings the copy up to date, if the run is unsaved. An entity file is not in it, because leaving that is asked about.
     pub fn flush(&mut self, session: &Session) -> Result<()> {
         // A write that failed is tried again here.
         let _ = self.wait();
-        self.start(session)?;
+        self.start(session, None)?;
         self.wait()
     }
 
@@ -105,7 +111,7 @@ fn claim(folder: &Path, name: &str) -> Result<(PathBuf, File)> {
     let now = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis();
     let path = folder.join(format!("{now}-{}-{name}.json5", std::process::id()));
     let lock = fs::create_dir_all(folder).and_then(|()| File::create(path.with_extension("lock")));
-    let lock = lock.map_err(|cause| Error::io(folder, format!("cannot write here: {}", cause.kind())))?;
+    let lock = lock.map_err(|cause| files::cannot_write(folder, &cause))?;
     // On a file system with no locks, the copy is still worth having.
     let _ = lock.try_lock();
     Ok((path, lock))
@@ -114,6 +120,11 @@ fn claim(folder: &Path, name: &str) -> Result<(PathBuf, File)> {
 /// The name of the run that a copy holds.
 pub fn name_of(copy: &Path) -> &str {
     copy.file_stem().and_then(|stem| stem.to_str()?.splitn(3, '-').nth(2)).unwrap_or("unsaved run")
+}
+
+/// The entity file's changes that were unsaved when a copy's window died.
+pub fn entity_of(copy: &Path) -> Option<Unsaved> {
+    serde_json::from_slice(&fs::read(copy.with_extension(ENTITY)).ok()?).ok()?
 }
 
 /// A copy's name and age.
@@ -129,5 +140,7 @@ pub fn describe(copy: &Path) -> String {
 }
 
 fn remove_copy(path: &Path) {
-    let _ = (fs::remove_file(path), fs::remove_file(path.with_extension("lock")));
+    for ending in ["json5", "lock", ENTITY] {
+        let _ = fs::remove_file(path.with_extension(ending));
+    }
 }

@@ -14,7 +14,7 @@ use super::opening::Purpose;
 use super::session::Session;
 use super::widgets::{choice, form, hint, row};
 use crate::error::{Error, Result};
-use crate::record::{Clip, Shooting, has_ffmpeg, record};
+use crate::record::{Clip, Recorded, Shooting, has_ffmpeg, record};
 use crate::scenario::{CameraKey, Caption, MAX_SECONDS, Scenario, steps_in};
 
 #[derive(Default)]
@@ -25,7 +25,7 @@ struct Progress {
 }
 
 struct Job {
-    thread: JoinHandle<Result<Vec<String>>>,
+    thread: JoinHandle<Result<Recorded>>,
     progress: Arc<Progress>,
     path: PathBuf,
     started: Instant,
@@ -110,7 +110,7 @@ impl Export {
         let Some(Form { size, range: [start, end], speed, camera, readout, .. }) = self.form else { return };
         let (replay, ghost) = (session.replay(), session.ghost.as_ref().map(|ghost| ghost.scenario.clone()));
         let keys = match camera {
-            "As it was moved" => session.camera_keys.clone(),
+            "As it was moved" => session.timeline.camera.clone(),
             "Frame the action" => Vec::new(),
             _ => vec![CameraKey { step: 0, ..session.camera }],
         };
@@ -153,10 +153,11 @@ impl Export {
 
     pub fn update(&mut self, session: &mut Session) {
         let Some(job) = self.job.take_if(|job| job.thread.is_finished()) else { return };
-        if let Some(notices) =
+        if let Some(Recorded { mismatch, notice }) =
             session.report(job.thread.join().unwrap_or_else(|_| Err(Error::new("the renderer failed"))))
         {
-            notices.into_iter().chain([format!("Saved {}", job.path.display())]).for_each(|notice| session.say(notice));
+            let saved = Some(format!("Saved {}", job.path.display()));
+            [mismatch, notice, saved].into_iter().flatten().for_each(|text| session.say(text));
             self.form = None;
         }
     }
@@ -192,7 +193,7 @@ impl Form {
             row(ui, "From, to", "In simulated seconds. It starts as the loop, or the last ten seconds.", |ui| {
                 ui.add(DragValue::new(&mut self.range[0]).range(0.0..=86_000.0).speed(0.1).suffix(" s"));
                 let start = self.range[0];
-                ui.add(DragValue::new(&mut self.range[1]).range(start..=86_000.0).speed(0.1).suffix(" s"));
+                ui.add(DragValue::new(&mut self.range[1]).range(start + 0.1..=86_001.0).speed(0.1).suffix(" s"));
             });
             row(ui, "Speed", "Below 1 is slow motion.", |ui| {
                 ui.add(egui::Slider::new(&mut self.speed, 0.1..=8.0).logarithmic(true).suffix("×"))

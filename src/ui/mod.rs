@@ -61,7 +61,7 @@ impl Workspace {
         let (session, tools) = (&mut self.session, &mut self.tools);
         session.run(elapsed, |session| tools.play.before_step(session));
         self.tools.tune.update(&mut self.session, elapsed, &self.settings);
-        self.autosave.update(&mut self.session, elapsed);
+        self.autosave.update(&mut self.session, self.tools.tune.bench.as_ref(), elapsed);
         self.watch.update(&mut self.session, &self.settings, elapsed).into_iter().for_each(|again| self.request(again));
         self.export.update(&mut self.session);
     }

@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use egui_file_dialog::FileDialog;
 
 use super::Workspace;
-use super::autosave::name_of;
+use super::autosave::{entity_of, name_of};
+use super::bench::Bench;
 use super::session::Session;
 use super::tools::Tool;
 use super::watch::{Broken, Watch};
@@ -59,6 +60,7 @@ pub enum Purpose {
 impl Workspace {
     pub(super) fn request(&mut self, request: Request) {
         let replaces_entity = match &request {
+            Request::Open(path) if self.autosave.recoverable.contains(path) => entity_of(path).is_some(),
             Request::Open(path) => Mod::is_at(path) || !(crate::builds::is_build(path) || is_scenario(path)),
             Request::Entity(_) | Request::Quit => true,
             Request::Example(_) | Request::Course | Request::Sandbox => false,
@@ -132,6 +134,7 @@ impl Workspace {
             let scenario = if crate::builds::is_build(path) { scenario.with_ground()? } else { scenario };
             self.replace(scenario, if recovered { name_of(path) } else { &name });
             if recovered {
+                self.recover_entity(path);
                 return Ok(());
             }
         } else {
@@ -141,8 +144,17 @@ impl Workspace {
         Ok(())
     }
 
+    fn recover_entity(&mut self, copy: &Path) {
+        let Some(unsaved) = entity_of(copy) else { return };
+        let bench = Bench::recover(unsaved, &mut self.session, self.settings.install());
+        let bench = bench.map_err(|error| error.help("so the unsaved changes to it were not made again"));
+        if let Some(bench) = self.session.report(bench) {
+            (self.tools.tune.bench, self.tools.shown) = (Some(bench), Tool::Tune);
+        }
+    }
+
     fn open_entity(&mut self, file: EntityFile) -> Result<()> {
-        self.tools.tune.bench = Some(super::bench::Bench::new(file)?);
+        self.tools.tune.bench = Some(Bench::new(file)?);
         self.tools.shown = Tool::Tune;
         self.go_to_course()
     }
@@ -179,12 +191,11 @@ impl Workspace {
     }
 
     pub(super) fn ask(&mut self, purpose: Purpose) {
-        let folder = self
-            .settings
-            .recent
-            .first()
-            .and_then(|path| path.parent())
-            .map_or_else(|| std::env::current_dir().unwrap_or_default(), Path::to_owned);
+        // Only an entity file belongs among a mod's assets.
+        let is_for_entity = matches!(purpose, Purpose::Open | Purpose::OpenMod | Purpose::SaveText(..));
+        let fits = |folder: &&Path| is_for_entity || folder.iter().all(|part| part != "assets");
+        let folder = self.settings.recent.iter().filter_map(|path| path.parent()).find(fits);
+        let folder = folder.map_or_else(|| std::env::current_dir().unwrap_or_default(), Path::to_owned);
         let name = file_stem(&self.session.name);
         let (title, file) = match &purpose {
             Purpose::Open => ("Open a scenario, an entity file, a mod zip or a build", None),

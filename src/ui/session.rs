@@ -59,7 +59,6 @@ pub struct Session {
     pub camera: CameraKey,
     /// Set when code, and not the mouse, turned or zoomed the camera.
     pub camera_moved: bool,
-    pub camera_keys: Vec<CameraKey>,
     /// The camera follows its recorded keys.
     pub replaying_camera: bool,
     pub aspect: f64,
@@ -94,7 +93,6 @@ impl Session {
                 ..CameraKey::default()
             }),
             camera_moved: true,
-            camera_keys: spec.camera.clone(),
             replaying_camera: spec.camera.len() > 1,
             aspect: 1.4,
             saved_revision: 0,
@@ -259,7 +257,7 @@ impl Session {
         self.replaying_camera &= step < self.timeline.end() || step == 0;
         if self.replaying_camera {
             let time = f64::from(step) + self.fraction().unwrap_or(0.0);
-            camera::between_keys(&self.camera_keys, time).into_iter().for_each(|key| self.move_camera(key));
+            camera::between_keys(&self.timeline.camera, time).into_iter().for_each(|key| self.move_camera(key));
             return;
         }
         let short = |number: f64| crate::math::rounded(number, 2);
@@ -271,20 +269,20 @@ impl Session {
             pitch: short(pitch),
             distance: short(distance),
         };
-        match self.camera_keys.last().copied() {
+        match self.timeline.camera.last().copied() {
             _ if step < self.timeline.end() || !self.playing => {}
             Some(last) if step < last.step + KEY_SPACING || now == (CameraKey { step, ..last }) => {}
             last => {
                 // It stood still until just now.
-                self.camera_keys.extend(
+                self.timeline.camera.extend(
                     last.filter(|last| step > last.step + 3 * KEY_SPACING)
                         .map(|last| CameraKey { step: step - KEY_SPACING, ..last }),
                 );
-                self.camera_keys.push(now);
+                self.timeline.camera.push(now);
             }
         }
-        if self.camera_keys.len() > MAX_CAMERA_KEYS {
-            self.camera_keys = self.camera_keys.iter().step_by(2).copied().collect();
+        if self.timeline.camera.len() > MAX_CAMERA_KEYS {
+            self.timeline.camera = self.timeline.camera.iter().step_by(2).copied().collect();
         }
     }
 
@@ -316,8 +314,7 @@ impl Session {
 
     /// The run with its camera and captions. Calling the result does the slow part.
     pub fn replay(&self) -> impl FnOnce() -> Spec + Send + use<> {
-        let (replay, camera, captions, models) =
-            (self.timeline.replay(), self.camera_keys.clone(), self.captions.clone(), self.models.clone());
-        move || Spec { camera, captions, models, ..replay() }
+        let (replay, captions, models) = (self.timeline.replay(), self.captions.clone(), self.models.clone());
+        move || Spec { captions, models, ..replay() }
     }
 }

@@ -31,6 +31,13 @@ fn a_scenarios_mistakes_are_named_with_their_line() {
         ),
         (arrow("velocity: [Infinity, 0, 0]"), "inf"),
         (arrow("count: 4000000000"), "2000000"),
+        (arrow("launch: 'bow'"), "`spawn[0].launch` has the wrong kind of value\n  help: write an object"),
+        (arrow("velocity: ['1', 0, 0]"), "`spawn[0].velocity[0]` has the wrong kind of value\n  help: write a number"),
+        (arrow("velocity: [1, 0]"), "three numbers"),
+        (arrow("colour: [1.0, 0.5, 0]"), "from 0 to 255"),
+        (arrow("on_ground: 'true'"), "true or false"),
+        (arrow("count: 1 damage: 2"), "missing comma"),
+        (spawn(r"rules: 'vintagestory', file: 'entities\wolf.json'"), "write / between folders"),
         (arrow("fuse: 3"), "does nothing"),
         (arrow("shooter: 'nobody'"), "unknown body"),
         (arrow(&format!("entity: {}", "[".repeat(100_000))), "limit"),
@@ -59,6 +66,18 @@ fn a_scenarios_mistakes_are_named_with_their_line() {
         );
     }
     assert!(folder.write("new.json5", "{ future: 1, format: 2 }").run("run new.json5").err.contains("newer tickfall"));
+}
+
+#[test]
+fn what_would_have_no_effect_is_not_passed_over() {
+    let folder = Folder::new();
+    for option in ["--heights 0:5:1", "--origin 5,5,5"] {
+        let ran = folder.run(&format!("aim --preset bow --from 0,0,0 --to 50,1,0 {option}"));
+        assert!(ran.code == Some(2) && ran.err.contains(&option[..8]), "{}", ran.err);
+    }
+    let late = "{ format: 1, seconds: 1, edits: [{ step: 600, do: { wind: { wind: [1, 0, 0], on: true } } }] }";
+    let ran = folder.write("late.json5", late).run("run late.json5");
+    assert!(ran.code == Some(0) && ran.err.contains("before the edits from step 600"), "{}", ran.err);
 }
 
 #[test]

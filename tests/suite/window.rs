@@ -38,10 +38,40 @@ fn a_clip_has_its_size_and_length_moves_and_is_the_same_twice() {
 #[ignore = "needs an adapter"]
 fn a_failed_export_keeps_the_earlier_file() {
     let folder = Folder::new();
-    assert_eq!(folder.write("old.gif", "earlier").run("record pit -o old.gif --follow nobody").code, Some(2));
+    for (options, cause) in [
+        ("-o old.gif --follow nobody", "zombie"),
+        ("-o old.gif --start 100", "end at 10 s"),
+        ("-o old.gif --seconds 0", "no length"),
+        ("-o nowhere/new.gif", "no such folder"),
+    ] {
+        let ran = folder.write("old.gif", "earlier").run(&format!("record pit {options}"));
+        assert!(ran.code == Some(2) && ran.err.contains(cause), "{options}: {}", ran.err);
+    }
+    for signal in ["INT", "TERM"] {
+        let mut recorder = folder.command("record pit -o old.gif --seconds 3600").spawn().unwrap();
+        while std::fs::read_dir(folder.path("")).unwrap().count() == 1 && recorder.try_wait().unwrap().is_none() {
+            std::thread::sleep(Duration::from_millis(20));
+        }
+        Command::new("sh").arg("-c").arg(format!("kill -{signal} {}", recorder.id())).status().unwrap();
+        assert_eq!(recorder.wait().unwrap().code(), Some(1));
+    }
     let without_ffmpeg = folder.command("record pit -o new.mp4").env("PATH", "").output().unwrap();
     assert!(String::from_utf8_lossy(&without_ffmpeg.stderr).contains(".gif"));
     assert_eq!((folder.read("old.gif"), std::fs::read_dir(folder.path("")).unwrap().count()), ("earlier".into(), 1));
+}
+
+#[test]
+#[ignore = "needs an adapter"]
+fn a_clip_is_written_with_word_of_missing_letters_and_of_hashes_that_differ() {
+    let (folder, replay) = (Folder::new(), include_str!("../released/format-1-short-hashes.json5"));
+    let record =
+        |caption: &str| folder.run(&format!("record r.json5 -o a.png --size 64x64 --seconds 1 --caption {caption}"));
+    folder.write("r.json5", replay);
+    let ran = record("éΩж→✔");
+    assert!(ran.code == Some(0) && !ran.err.contains("fonts"), "{}", ran.err);
+    folder.write("r.json5", replay.replace(r#""value":0.5"#, r#""value":0.6"#));
+    let ran = record("日本語");
+    assert!(ran.code == Some(1) && ran.err.contains("'日'") && ran.err.contains("step 12 "), "{}", ran.err);
 }
 
 struct Window(Child);

@@ -49,7 +49,7 @@ impl Bench {
         let last_edit = timeline.entries().last().map_or(0, |entry| entry.timed.step);
         session.looping = Some([0, timeline.scenario.steps().max(last_edit + 3 * STEP_RATE)]);
         (session.timeline, session.ghost, session.playing) = (timeline, None, true);
-        session.camera_keys = vec![session.camera];
+        session.timeline.camera = vec![session.camera];
         self.lend_model(session);
         self.on_course = true;
         self.keep_ghost(session);
@@ -85,6 +85,8 @@ fn carry_over(old: &mut Timeline, scenario: Scenario, carried: impl Fn(&TimedEdi
         gestures.push((missing(&before, &after), missing(&after, &before)));
         after = before;
     }
+    // One that only ended the run has nothing to make again.
+    let undone = gestures.iter().take(undone).filter(|(added, removed)| added.len() + removed.len() > 0).count();
     // What is left is older than undo reaches.
     gestures.push((missing(&[], &after), Vec::new()));
     for (added, removed) in gestures.into_iter().rev() {

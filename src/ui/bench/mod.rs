@@ -2,10 +2,12 @@
 
 mod course;
 mod undo;
+mod unsaved;
 
 use std::sync::Arc;
 
 use undo::{Change, Steps};
+pub use unsaved::Unsaved;
 
 use super::session::Session;
 use crate::error::{Error, Result};

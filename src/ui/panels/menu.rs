@@ -87,11 +87,9 @@ fn edit(workspace: &mut Workspace, ui: &mut Ui) {
         session.timeline.begin_gesture();
         session.timeline.rewrite(Vec::new(), |_| true);
         session.timeline.cut_at_cursor();
-        session.camera_keys.clear();
     }
     if item(ui, "End the run here", "", session.timeline.cursor() < session.timeline.end()) {
         session.timeline.begin_gesture();
         session.timeline.cut_at_cursor();
-        session.camera_keys.retain(|key| key.step <= session.timeline.end());
     }
 }

@@ -116,6 +116,33 @@ fn a_scenario_and_its_reloads_take_parents_from_the_chosen_game_folder() {
 }
 
 #[test]
+fn unsaved_changes_to_an_entity_file_come_back_after_a_crash() {
+    let home = tempfile::tempdir().unwrap();
+    let (path, text) = (home.path().join("hen.json"), include_str!("../../../assets/entities/hen.json"));
+    std::fs::write(&path, text).unwrap();
+    let settings = || Settings { folder: Some(home.path().to_owned()), ..Settings::default() };
+    let tuned = text.replace("gravityFactor: 0.6", "gravityFactor: 2");
+    let mut window = window_with(settings(), Some(&path));
+    for typed in [tuned.clone(), format!("{tuned} oops {{")] {
+        let Workspace { tools, session, .. } = window.state_mut();
+        tools.tune.bench.as_mut().unwrap().typed(session, typed);
+    }
+    let is_copied = || {
+        let mut all = std::fs::read_dir(home.path().join("unsaved")).into_iter().flatten().flatten();
+        all.any(|entry| entry.path().extension().is_some_and(|ending| ending == "json5"))
+    };
+    window.run_steps(45);
+    (0..3000).take_while(|_| !is_copied()).for_each(|_| std::thread::sleep(Duration::from_millis(10)));
+    drop(window);
+
+    let mut window = window_with(settings(), None);
+    press(&mut window, "Open it");
+    let bench = window.state().tools.tune.bench.as_ref().unwrap();
+    assert_eq!((&bench.file.source().text, &bench.text), (&tuned, &format!("{tuned} oops {{")));
+    assert!(window.state().session.ghost.is_some() && std::fs::read_to_string(&path).unwrap() == text);
+}
+
+#[test]
 fn a_run_that_cannot_be_copied_is_not_left_without_asking() {
     let home = tempfile::tempdir().unwrap();
     std::fs::write(home.path().join("unsaved"), "a file where the folder should be").unwrap();
