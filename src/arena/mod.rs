@@ -177,18 +177,24 @@ impl Arena {
         (self.flags, self.revision) = (self.flags | block.flags, chunk.revision);
     }
 
-    /// Makes room for blocks between two ordered corners.
-    pub fn reserve(&mut self, low: IVec3, high: IVec3) -> Result<()> {
+    /// The corners that it would have with blocks between two ordered corners, if that is within the limits.
+    pub fn grown(&self, low: IVec3, high: IVec3) -> Result<(IVec3, IVec3)> {
         if f64::from(low.min_element()) < -MAX_COORDINATE || f64::from(high.max_element()) > MAX_COORDINATE {
             return Err(Error::new("a block lies beyond the limit of 30,000,000 from the origin"));
         }
         let (low, high) = (low.min(self.low), high.max(self.high));
-        let (first, span) = (chunk_of(low), chunk_of(high) - chunk_of(low) + 1);
-        if span.as_dvec3().element_product() > MAX_SPAN as f64 {
+        if (chunk_of(high) - chunk_of(low) + 1).as_dvec3().element_product() > MAX_SPAN as f64 {
             let size = high - low + 1;
             return Err(Error::new(format!("the arena would span {} × {} × {} blocks", size.x, size.y, size.z))
                 .help("the limit is the volume of 8192 × 256 × 8192; move the blocks closer together"));
         }
+        Ok((low, high))
+    }
+
+    /// Makes room for blocks between two ordered corners.
+    pub fn reserve(&mut self, low: IVec3, high: IVec3) -> Result<()> {
+        let (low, high) = self.grown(low, high)?;
+        let (first, span) = (chunk_of(low), chunk_of(high) - chunk_of(low) + 1);
         if (first, span) != (self.first_chunk, self.span) {
             let mut chunks = vec![Chunk::air(); span.element_product() as usize];
             for (y, z) in (0..self.span.y).flat_map(|y| (0..self.span.z).map(move |z| (y, z))) {

@@ -61,6 +61,10 @@ pub struct TimedEdit {
 }
 
 impl Edit {
+    pub fn fill(&self) -> Option<&Fill> {
+        if let Self::Fill(fill) = self { Some(fill) } else { None }
+    }
+
     /// Checks all but a fill and a spawn's own fields. An edit that does nothing gets only a notice, because the
     /// window records such edits too.
     pub(super) fn check(&self, cast: &Cast, arena: &ArenaSpec, notices: &mut Vec<String>) -> Checked<()> {
@@ -108,9 +112,8 @@ fn mob_for<'a>(edit: &str, body: &str, cast: &'a Cast, notices: &mut Vec<String>
 /// Makes the edits' fills in a copy of the arena that `spec` built.
 pub(super) fn check_fills(spec: &Spec, arena: &Arena) -> Checked<()> {
     let edits = spec.edits.iter().enumerate();
-    let (places, fills): (Vec<usize>, Vec<&Fill>) = edits
-        .filter_map(|(at, timed)| if let Edit::Fill(fill) = &timed.edit { Some((at, fill)) } else { None })
-        .unzip();
+    let (places, fills): (Vec<usize>, Vec<&Fill>) =
+        edits.filter_map(|(at, timed)| Some((at, timed.edit.fill()?))).unzip();
     let checked = apply_fills(&spec.arena.fill, &fills, &mut arena.clone());
     checked.or_else(|(at, fault)| Err(fault).at("fill").at("do").at(places[at]))
 }

@@ -38,27 +38,36 @@ impl Fill {
     }
 }
 
-/// Makes `fills`, within the work that the `earlier` ones have left. A fault comes with its fill's index.
-pub(super) fn apply_fills(earlier: &[Fill], fills: &[&Fill], arena: &mut Arena) -> Result<(), (usize, Box<Fault>)> {
-    let mut work: f64 = earlier.iter().map(Fill::work).sum();
-    // For each fill that is not air, the corners round it and those before it.
-    let mut hulls: Vec<(usize, IVec3, IVec3)> = Vec::new();
+/// A fault, with the index of its fill.
+type Misfit = (usize, Box<Fault>);
+
+/// Checks that `fills` fit the arena, and the work that the `earlier` ones have left. Gives the corners round them.
+pub fn fit_fills(earlier: &[Fill], fills: &[&Fill], arena: &Arena) -> Result<Option<(IVec3, IVec3)>, Misfit> {
+    let (mut work, mut hull) = (earlier.iter().map(Fill::work).sum::<f64>(), None);
     for (at, fill) in fills.iter().enumerate() {
         work += fill.work();
         if work > MAX_WORK {
             let error = Error::new("the fills together cover more than the limit of 20 million chunks");
             return Err((at, error.help("use fewer or smaller boxes").into()));
         }
-        if arena.id_of(&fill.block).at("block").map_err(|fault| (at, fault))? != AIR {
+        if arena.defined(&fill.block) != Some(AIR) {
             let (from, to) = (IVec3::from(fill.from), IVec3::from(fill.to));
-            let (_, low, high) = hulls.last().copied().unwrap_or((at, from, from));
-            hulls.push((at, low.min(from).min(to), high.max(from).max(to)));
+            let (low, high) = hull.unwrap_or((from, from));
+            let grown = arena.grown(low.min(from).min(to), high.max(from).max(to));
+            hull = Some(grown.at("to").map_err(|fault| (at, fault))?);
         }
     }
+    Ok(hull)
+}
+
+/// Makes `fills`, if they fit.
+pub(super) fn apply_fills(earlier: &[Fill], fills: &[&Fill], arena: &mut Arena) -> Result<(), Misfit> {
+    for (at, fill) in fills.iter().enumerate() {
+        arena.id_of(&fill.block).at("block").map_err(|fault| (at, fault))?;
+    }
     // Growing the arena rebuilds its directory, so it grows once.
-    if hulls.last().is_some_and(|&(_, low, high)| arena.reserve(low, high).is_err()) {
-        let (at, low, high) = hulls[hulls.partition_point(|&(_, low, high)| arena.clone().reserve(low, high).is_ok())];
-        arena.reserve(low, high).at("to").map_err(|fault| (at, fault))?;
+    if let Some((low, high)) = fit_fills(earlier, fills, arena)? {
+        arena.reserve(low, high).map_err(|error| (0, error.into()))?;
     }
     fills.iter().enumerate().try_for_each(|(at, fill)| fill.apply(arena).map_err(|fault| (at, fault)))
 }

@@ -28,7 +28,7 @@ pub use control::{Behavior, Control, Difficulty, Knockback};
 pub use edit::{Edit, TimedEdit};
 pub use examples::EXAMPLES;
 use fault::{At, Checked, within};
-pub use fill::Fill;
+pub use fill::{Fill, fit_fills};
 pub use game::Game;
 pub use launch::{LaunchSpec, Launcher};
 pub use layout::{ArenaSpec, BlockSpec, BuildSpec};

@@ -15,7 +15,7 @@ use keyframes::Keyframes;
 pub use pacer::Pacer;
 
 use crate::error::Result;
-use crate::scenario::{CameraKey, Edit, MAX_SECONDS, STEP_RATE, Scenario, Spec, TimedEdit, steps_in};
+use crate::scenario::{CameraKey, Edit, MAX_SECONDS, STEP_RATE, Scenario, Spec, TimedEdit, fit_fills, steps_in};
 use crate::sim::Sim;
 use crate::trace::{HashCheck, checkpoints};
 
@@ -210,6 +210,12 @@ impl Timeline {
     /// Makes an edit at the cursor. Later edits stay, and play again.
     pub fn edit(&mut self, edit: Edit) -> Result<()> {
         self.catch_up(Duration::MAX);
+        if let Edit::Fill(_) = edit {
+            // A replay is checked whole, with the fills that come later.
+            let edits = self.entries.iter().map(|entry| &entry.timed.edit).chain([&edit]);
+            let fills: Vec<_> = edits.filter_map(Edit::fill).collect();
+            fit_fills(&self.scenario.spec.arena.fill, &fills, self.sim.arena()).map_err(|(_, fault)| fault)?;
+        }
         self.sim.apply(&edit)?;
         let entry = self.entry(TimedEdit { step: self.step(), edit });
         self.gesture().added.push(entry.clone());

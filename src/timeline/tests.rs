@@ -81,6 +81,19 @@ fn undoing_the_end_of_a_run_brings_back_its_length_and_camera() {
 }
 
 #[test]
+fn a_fill_that_would_keep_the_replay_from_opening_is_refused() {
+    let mut timeline = Timeline::new(Scenario::parse("{ format: 1 }").unwrap());
+    let fill = |from, to, block| Edit::Fill(Fill::new([from; 3], [to; 3], block));
+    timeline.jump(10);
+    timeline.edit(fill(0, 0, "stone")).unwrap();
+    timeline.jump(5);
+    assert!(timeline.edit(fill(9000, 9000, "stone")).unwrap_err().message.contains("would span"));
+    let cleared = (0..9).take_while(|_| timeline.edit(fill(0, 9000, "air")).is_ok()).count();
+    assert_eq!(Scenario::parse(&timeline.replay()().to_text()).unwrap().spec.edits.len(), 1 + cleared);
+    assert_eq!(cleared, 4);
+}
+
+#[test]
 fn a_long_replay_names_the_very_step_that_differs() {
     let text = "{ format: 1, arena: { fill: [{ from: [-30, -1, -30], to: [30, -1, 30], block: 'stone' }] },
         spawn: [{ name: 'a', rules: 'vintagestory', kind: 'wolf', position: [0, 0, 0], behavior: { wander: 4 } }] }";

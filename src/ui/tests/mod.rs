@@ -203,14 +203,15 @@ fn editing_a_row_of_keys_turns_a_made_jump_into_a_miss() {
     window.get_by_label_contains("Landing: Missed by");
 }
 
-/// `TICKFALL_SOAK_ACTIONS` makes it run longer.
+/// `TICKFALL_SOAK_ACTIONS` sets its length, and is its seed.
 #[test]
 fn random_actions_never_panic_and_leave_a_replay_that_matches() {
-    let (mut window, random) = (window(None), &mut Stream::new(8, 8));
+    let actions = std::env::var("TICKFALL_SOAK_ACTIONS").map_or(400, |actions| actions.parse().unwrap());
+    let (mut window, random) = (window(None), &mut Stream::new(actions, 8));
     let keys = "1 2 3 4 5 6 7 8 F F P R K G B W Space Period Comma I O L Home Escape Delete"
         .split(' ')
         .map(|name| Key::from_name(name).unwrap());
-    for _ in 0..std::env::var("TICKFALL_SOAK_ACTIONS").map_or(400, |actions| actions.parse().unwrap()) {
+    for _ in 0..actions {
         let at = egui::pos2(random.between(0.0, 1280.0) as f32, random.between(30.0, 720.0) as f32);
         match random.below(8) {
             0..=2 => window.key_press(pick(random, keys.clone())),
