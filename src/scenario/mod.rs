@@ -5,6 +5,7 @@ mod cast;
 mod control;
 mod edit;
 mod examples;
+mod explain;
 mod fault;
 mod fill;
 mod game;

@@ -6,7 +6,7 @@ use std::thread::JoinHandle;
 use std::time::{Duration, SystemTime};
 
 use super::bench::{Bench, Unsaved};
-use super::opening::file_stem;
+use super::saving::file_stem;
 use super::session::Session;
 use crate::error::{Error, Result};
 use crate::files;

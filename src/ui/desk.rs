@@ -2,7 +2,8 @@
 
 use egui_file_dialog::FileDialog;
 
-use super::opening::{Loss, Purpose, Request};
+use super::opening::{Loss, Request};
+use super::saving::Purpose;
 
 #[derive(Default)]
 pub struct Desk {

@@ -10,7 +10,7 @@ use bevy_egui::egui::{self, DragValue, Ui};
 
 use super::bench::Bench;
 use super::close_up;
-use super::opening::Purpose;
+use super::saving::Purpose;
 use super::session::Session;
 use super::widgets::{choice, form, hint, row};
 use crate::error::{Error, Result};

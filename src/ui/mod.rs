@@ -8,6 +8,7 @@ mod desk;
 mod export;
 mod opening;
 mod panels;
+mod saving;
 mod session;
 mod settings;
 mod shortcuts;

@@ -3,7 +3,8 @@
 use bevy_egui::egui::{self, Key, Modifiers};
 
 use super::Workspace;
-use super::opening::{Purpose, Request};
+use super::opening::Request;
+use super::saving::Purpose;
 use super::tools::Tool;
 use crate::scenario::Edit;
 

@@ -3,7 +3,8 @@
 use bevy_egui::egui::{self, Button, RichText, Ui};
 
 use crate::scenario::EXAMPLES;
-use crate::ui::opening::{Purpose, Request};
+use crate::ui::opening::Request;
+use crate::ui::saving::Purpose;
 use crate::ui::widgets::{ACCENT, BAD};
 use crate::ui::{Workspace, autosave};
 

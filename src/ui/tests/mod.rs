@@ -9,7 +9,8 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
 use super::Workspace;
-use super::opening::{Purpose, Request};
+use super::opening::Request;
+use super::saving::Purpose;
 use super::settings::Settings;
 use crate::math::Stream;
 use crate::scenario::Scenario;

@@ -19,7 +19,7 @@ mod weapon;
 use bevy_egui::egui::{PointerButton, Ui};
 
 use super::Workspace;
-use super::opening::Purpose;
+use super::saving::Purpose;
 use super::session::Session;
 use super::viewport::Pointer;
 use super::widgets::scroll;

@@ -4,7 +4,7 @@ use bevy_egui::egui::{self, Context, Id, RichText, ScrollArea, TextEdit, Ui, Win
 
 use super::tune::{Tune, file_name};
 use crate::ui::bench::Bench;
-use crate::ui::opening::Purpose;
+use crate::ui::saving::Purpose;
 use crate::ui::session::Session;
 use crate::ui::settings::Settings;
 use crate::ui::widgets::{ACCENT, BAD, GOOD, problem};

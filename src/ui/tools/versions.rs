@@ -16,7 +16,7 @@ use crate::solve::flight::Ground;
 use crate::solve::tags::tagged;
 use crate::solve::{compare, versions};
 use crate::text::{Source, read_log};
-use crate::ui::opening::Purpose;
+use crate::ui::saving::Purpose;
 use crate::ui::session::Session;
 use crate::ui::viewport::Pointer;
 use crate::ui::widgets::{Memo, choice, colour, form, hint, problem, row, words};
