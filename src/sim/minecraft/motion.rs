@@ -42,6 +42,7 @@ impl<'a> Motion<'a> {
         living: &mut Living,
         (controls, step, pilot): (&Controls, &StepHeight, &mut Pilot),
     ) {
+        // Unlike `take`, this leaves the row unwritten when there is none.
         if let Some(Knockback::Hit { strength, from: [x, z] }) = pilot.knockback.take_if(|_| true) {
             living.knock_back(self.velocity, strength, dvec3(x, 0.0, z));
         }
