@@ -17,21 +17,29 @@ trait Group: Send + Sync {
     fn bytes(&self) -> usize;
 }
 
-impl<B: Parts> Group for Vec<(Common, B)> {
+/// Bodies are kept in pieces of one size, so that the memory of a dropped snapshot fits the next, however a crowd grows.
+const PIECE: usize = 32;
+
+impl<B: Parts> Group for Vec<Vec<(Common, B)>> {
     fn restore(&self, world: &mut World, roster: &mut Roster) {
-        let ids = self.iter().map(|(common, _)| common.identity.id);
-        roster.alive.extend(ids.zip(world.spawn_batch(self.iter().cloned())));
+        for piece in self {
+            let ids = piece.iter().map(|(common, _)| common.identity.id);
+            roster.alive.extend(ids.zip(world.spawn_batch(piece.iter().cloned())));
+        }
     }
 
     fn bytes(&self) -> usize {
         // The allowance is for a behaviour's state, which is boxed.
-        self.len() * (size_of::<(Common, B)>() + if size_of::<B>() > 300 { 128 } else { 0 })
+        self.iter().map(Vec::capacity).sum::<usize>()
+            * (size_of::<(Common, B)>() + if size_of::<B>() > 300 { 128 } else { 0 })
     }
 }
 
 fn group<Marker: Component, B: Parts>(world: &mut World) -> Box<dyn Group> {
     let mut bodies = world.query_filtered::<EntityRef, With<Marker>>();
-    Box::new(bodies.iter(world).map(<(Common, B)>::copy).collect::<Vec<_>>())
+    let mut copies = bodies.iter(world).map(<(Common, B)>::copy);
+    let pieces = std::iter::repeat_with(|| copies.by_ref().take(PIECE).collect::<Vec<_>>());
+    Box::new(pieces.take_while(|piece| !piece.is_empty()).collect::<Vec<_>>())
 }
 
 pub struct Snapshot {
