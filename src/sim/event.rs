@@ -87,8 +87,15 @@ impl Sim {
         let mut roster = self.world.resource_mut::<Roster>();
         let places = roster.places(first.0..last.0 + 1);
         let gone: Vec<_> = roster.alive.extract_if(places, |(id, _)| ids.binary_search(id).is_ok()).collect();
-        for (_, entity) in gone {
+        self.free(gone);
+    }
+
+    /// Takes bodies that have left the roster out of the world.
+    pub(super) fn free(&mut self, bodies: impl IntoIterator<Item = (BodyId, Entity)>) {
+        for (_, entity) in bodies {
             self.world.despawn(entity);
         }
+        // Bevy logs each removed component, and only an `App` empties that log by itself.
+        self.world.clear_trackers();
     }
 }

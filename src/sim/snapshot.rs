@@ -4,42 +4,39 @@ use bevy::ecs::prelude::*;
 
 use super::bundles::{Common, CreatureBody, LivingBody, ObjectParts, Parts, PassiveParts, ProjectileParts};
 use super::vintage_story::{PlayerClock, ServerClock};
-use super::{Roster, Sim, Stage};
+use super::{Identity, Roster, Sim, Stage};
 use crate::math::mix;
 use crate::minecraft::living::Living;
 use crate::minecraft::object::Object;
 use crate::minecraft::projectile::Projectile;
+use crate::scenario::Blueprint;
 use crate::vintage_story::passive::Passive;
 
 /// The bodies of one sort.
 trait Group: Send + Sync {
     fn restore(&self, world: &mut World, roster: &mut Roster);
-    fn bytes(&self) -> usize;
+    /// `first_new` is the first id that no earlier snapshot holds.
+    fn bytes(&self, first_new: u32) -> usize;
 }
 
-/// Bodies are kept in pieces of one size, so that the memory of a dropped snapshot fits the next, however a crowd grows.
-const PIECE: usize = 32;
-
-impl<B: Parts> Group for Vec<Vec<(Common, B)>> {
+impl<B: Parts> Group for Vec<(Common, B)> {
     fn restore(&self, world: &mut World, roster: &mut Roster) {
-        for piece in self {
-            let ids = piece.iter().map(|(common, _)| common.identity.id);
-            roster.alive.extend(ids.zip(world.spawn_batch(piece.iter().cloned())));
-        }
+        let ids = self.iter().map(|(common, _)| common.identity.id);
+        roster.alive.extend(ids.zip(world.spawn_batch(self.iter().cloned())));
     }
 
-    fn bytes(&self) -> usize {
-        // The allowance is for a behaviour's state, which is boxed.
-        self.iter().map(Vec::capacity).sum::<usize>()
-            * (size_of::<(Common, B)>() + if size_of::<B>() > 300 { 128 } else { 0 })
+    fn bytes(&self, first_new: u32) -> usize {
+        let is_new = |Identity { id, index, .. }: &Identity| id.0 >= first_new && *index == 0;
+        let blueprints = self.iter().filter(|(common, _)| is_new(&common.identity)).count();
+        // The allowances are for what is boxed: a behaviour's state, and a blueprint's name and launch.
+        let body = size_of::<(Common, B)>() + if size_of::<B>() > 300 { 128 } else { 0 };
+        self.len() * body + blueprints * (size_of::<Blueprint>() + 256)
     }
 }
 
 fn group<Marker: Component, B: Parts>(world: &mut World) -> Box<dyn Group> {
     let mut bodies = world.query_filtered::<EntityRef, With<Marker>>();
-    let mut copies = bodies.iter(world).map(<(Common, B)>::copy);
-    let pieces = std::iter::repeat_with(|| copies.by_ref().take(PIECE).collect::<Vec<_>>());
-    Box::new(pieces.take_while(|piece| !piece.is_empty()).collect::<Vec<_>>())
+    Box::new(bodies.iter(world).map(<(Common, B)>::copy).collect::<Vec<_>>())
 }
 
 pub struct Snapshot {
@@ -58,7 +55,8 @@ impl Snapshot {
         let changed = earlier.filter(|earlier| !std::sync::Arc::ptr_eq(&earlier.stage.arena, &self.stage.arena));
         let renamed =
             earlier.is_some_and(|earlier| !std::sync::Arc::ptr_eq(&earlier.roster.spawns, &self.roster.spawns));
-        1024 + self.groups.iter().map(|group| group.bytes()).sum::<usize>()
+        let first_new = earlier.map_or(0, |earlier| earlier.roster.next_id);
+        1024 + self.groups.iter().map(|group| group.bytes(first_new)).sum::<usize>()
             + changed.map_or(0, |earlier| self.stage.arena.bytes_beyond(&earlier.stage.arena))
             + if renamed { self.roster.spawns.len() * 48 } else { 0 }
     }
@@ -82,9 +80,8 @@ impl Sim {
 
     pub(crate) fn restore(&mut self, snapshot: &Snapshot) {
         // From the back, so that no table has a gap to fill.
-        for (_, entity) in std::mem::take(&mut self.world.resource_mut::<Roster>().alive).into_iter().rev() {
-            self.world.despawn(entity);
-        }
+        let alive = std::mem::take(&mut self.world.resource_mut::<Roster>().alive);
+        self.free(alive.into_iter().rev());
         let mut roster = snapshot.roster.clone();
         snapshot.groups.iter().for_each(|group| group.restore(&mut self.world, &mut roster));
         roster.alive.sort_unstable_by_key(|(id, _)| *id);

@@ -4,6 +4,8 @@ use crate::sim::{Sim, Snapshot};
 
 /// When the keyframes outgrow this, every second one goes.
 pub const BUDGET_BYTES: usize = 256 << 20;
+/// In steps.
+const LEAST_SPACING: u32 = 30;
 
 pub struct Keyframes {
     /// In step order, from step 0, each with its size. They are taken before their step's edits.
@@ -14,7 +16,7 @@ pub struct Keyframes {
 
 impl Keyframes {
     pub fn new(sim: &mut Sim, budget: usize) -> Self {
-        let mut keyframes = Self { frames: Vec::new(), spacing: 30, budget };
+        let mut keyframes = Self { frames: Vec::new(), spacing: LEAST_SPACING, budget };
         keyframes.offer(sim);
         keyframes
     }
@@ -46,6 +48,10 @@ impl Keyframes {
     }
 
     pub fn forget_after(&mut self, step: u32) {
-        self.frames.retain(|(frame, _)| frame.step() <= step);
+        if self.frames.last().is_some_and(|(last, _)| last.step() > step) {
+            self.frames.retain(|(frame, _)| frame.step() <= step);
+            // There is room again.
+            self.spacing = LEAST_SPACING;
+        }
     }
 }

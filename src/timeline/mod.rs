@@ -4,6 +4,8 @@ mod edits;
 mod history;
 mod keyframes;
 pub mod margin;
+#[cfg(test)]
+mod memory_tests;
 mod pacer;
 mod saving;
 #[cfg(test)]
