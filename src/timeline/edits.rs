@@ -55,20 +55,29 @@ impl Timeline {
 
     /// Makes an edit at the cursor. Later edits stay, and play again.
     pub fn edit(&mut self, edit: Edit) -> Result<()> {
+        self.edit_all(vec![edit])
+    }
+
+    /// Makes edits in turn, up to the first that fails. Many cost far less this way than one by one.
+    pub fn edit_all(&mut self, edits: Vec<Edit>) -> Result<()> {
         self.catch_up(Duration::MAX);
-        if let Edit::Fill(_) = edit {
+        if edits.iter().any(|edit| edit.fill().is_some()) {
             // A replay is checked whole, with the fills that come later.
-            let edits = self.entries.iter().map(|entry| &entry.timed.edit).chain([&edit]);
-            let fills: Vec<_> = edits.filter_map(Edit::fill).collect();
+            let all = self.entries.iter().map(|entry| &entry.timed.edit).chain(&edits);
+            let fills: Vec<_> = all.filter_map(Edit::fill).collect();
             fit_fills(&self.scenario.spec.arena.fill, &fills, self.sim.arena()).map_err(|(_, fault)| fault)?;
         }
-        self.sim.apply(&edit)?;
-        let entry = self.entry(TimedEdit { step: self.step(), edit });
-        self.gesture().added.push(entry.clone());
-        self.splice(&[entry], &[]);
-        self.forget_future();
-        self.history.notice_spawns(&self.sim);
-        Ok(())
+        let mut made = Vec::new();
+        let result = edits.into_iter().try_for_each(|edit| {
+            self.sim.apply(&edit).map(|()| made.push(self.entry(TimedEdit { step: self.step(), edit })))
+        });
+        if !made.is_empty() {
+            self.splice(&made, &[]);
+            self.gesture().added.extend(made);
+            self.forget_future();
+            self.history.notice_spawns(&self.sim);
+        }
+        result
     }
 
     /// Adds and removes edits at any steps, and comes back to the cursor.

@@ -195,13 +195,14 @@ impl Build {
 pub fn fill(session: &mut Session, a: IVec3, b: IVec3, block: String) {
     session.edit(Edit::Fill(Fill::new(a, b, block)));
     let (low, high) = (a.min(b) - 1, a.max(b) + 1);
-    for at in cells(low, high).take_while(|_| (high - low).as_i64vec3().element_product() < MAX_JOINED) {
-        session
-            .timeline
-            .sim
-            .arena()
-            .joined(at)
-            .into_iter()
-            .for_each(|state| session.edit_more(Edit::Fill(Fill::new(at, at, state.to_string()))));
+    if (high - low).as_i64vec3().element_product() >= MAX_JOINED {
+        return;
+    }
+    // Twice, because a stair's new shape can give a fence a face to join.
+    for _ in 0..2 {
+        let arena = session.timeline.sim.arena();
+        let join = |at| Some(Edit::Fill(Fill::new(at, at, arena.joined(at)?.to_string())));
+        let result = session.timeline.edit_all(cells(low, high).filter_map(join).collect());
+        session.report(result);
     }
 }

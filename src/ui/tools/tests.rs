@@ -11,6 +11,7 @@ use super::Tool;
 use crate::math::{DVec3, ivec3};
 use crate::scenario::{Scenario, Spec};
 use crate::ui::Workspace;
+use crate::ui::session::Session;
 use crate::ui::settings::Settings;
 use crate::view::Sketch;
 
@@ -158,4 +159,16 @@ fn a_target_can_be_typed_and_the_odds_name_their_arc() {
     window.run_steps(3);
     let odds = window.get_by_label_contains("On the low arc").rect();
     assert!(odds.bottom() <= window.get_by_label_contains("high: yaw").rect().top());
+}
+
+#[test]
+fn a_field_of_fences_joins_up_as_one_thing_to_undo() {
+    let mut window = window("parkour", 0, Tool::Build);
+    let session = &mut window.state_mut().session;
+    let name_at = |session: &Session, x, z| session.timeline.sim.arena().block(ivec3(x, 40, z)).name.to_string();
+    super::build::fill(session, ivec3(0, 40, 0), ivec3(89, 40, 89), "oak_fence".into());
+    assert_eq!(name_at(session, 0, 0), "oak_fence[east=true,south=true]");
+    assert_eq!(name_at(session, 50, 89), "oak_fence[east=true,north=true,west=true]");
+    session.timeline.undo();
+    assert_eq!((name_at(session, 50, 89), session.timeline.entries().len()), ("air".into(), 0));
 }
