@@ -61,8 +61,9 @@ pub struct Columns {
 impl Columns {
     pub fn is_blank(line: &str) -> bool {
         let line = line.trim_start_matches([' ', '\t', ',', ';', '"']).trim();
-        // A spreadsheet's `#N/A` is no comment.
-        line.is_empty() || line == "#" || line.starts_with("# ")
+        // A spreadsheet's `#N/A` is no comment. A chat's code fence is one, if no row shares its line.
+        let is_fence = line.strip_prefix("```").is_some_and(|language| language.chars().all(char::is_alphabetic));
+        line.is_empty() || line == "#" || line.starts_with("# ") || is_fence
     }
 
     /// The columns that `line` names, if it is a header.

@@ -87,6 +87,7 @@ fn a_batch_reads_targets_as_people_save_them() {
         "\u{feff}My targets\r\nZ;name;X;Y\r\n-3;a;10,5;1\r\n;;;\r\n0;b;500;0".as_bytes(),
         b"\"10.5\", 1 ,-3,\n\n500 0 0\n",
         b"Targets for 2 towers on 2024-01-05 10:30:00\nx,y,z,\n10.5,1,-3,a note\n500,0,0,\n",
+        b"```csv\nx,y,z\n10.5,1,-3\n500,0,0\n```\n",
         &wide,
     ] {
         assert_eq!(aim(text).out, clean);
@@ -97,6 +98,7 @@ fn a_batch_reads_targets_as_people_save_them() {
         "\n[10 0 0]\n20 0 0\n",
         "\nx:10 y:0 z:0\n20 0 0\n",
         "\nten nil nil\n",
+        "1,2,3\n```10,0,0```\n",
         "1,2,3\n10,5,1,-3\n",
         "x,y,z\n#N/A,1,2\n",
         "# targets\ntick,x,y\n1,2,3\n",
