@@ -28,7 +28,7 @@ pub use dialect::parse;
 pub use entity_file::EntityFile;
 pub use fields::{Resolved, Side};
 pub use node::Node;
-pub use source::Source;
+pub use source::{Source, diff};
 pub use store::{Mod, find_install};
 pub use warnings::Warning;
 pub use write::{Scope, place_for};

@@ -10,6 +10,10 @@ use crate::files;
 pub const MAX_FILE_BYTES: u64 = 16 << 20;
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
+pub fn diff(label: &str, old: &str, new: &str) -> String {
+    similar::TextDiff::from_lines(old, new).unified_diff().context_radius(2).header(label, label).to_string()
+}
+
 #[derive(Clone, Debug)]
 pub struct Source {
     /// How messages name it. Unique within a mod.
@@ -67,8 +71,7 @@ impl Source {
 
     /// The edits, as a unified diff.
     pub fn diff(&self) -> String {
-        let diff = similar::TextDiff::from_lines(&*self.saved_text, &self.text);
-        diff.unified_diff().context_radius(2).header(&self.label, &self.label).to_string()
+        diff(&self.label, &self.saved_text, &self.text)
     }
 
     /// The bytes that saving would write, or why it cannot.

@@ -77,7 +77,11 @@ impl Autosave {
         let copy = self.copy.take().map_or_else(|| claim(folder, &file_stem(&session.name)), Ok)?;
         let (path, replay) = (copy.0.clone(), session.replay());
         self.writer = Some(std::thread::spawn(move || {
-            files::write(&path.with_extension(ENTITY), &serde_json::to_vec(&entity).map_err(Error::new)?)?;
+            let beside = path.with_extension(ENTITY);
+            match entity {
+                Some(entity) => files::write(&beside, &serde_json::to_vec(&entity).map_err(Error::new)?)?,
+                None => drop(fs::remove_file(beside)),
+            }
             files::write(&path, replay().to_text().as_bytes())
         }));
         (self.copy, self.copied) = (Some(copy), state);
@@ -124,7 +128,7 @@ pub fn name_of(copy: &Path) -> &str {
 
 /// The entity file's changes that were unsaved when a copy's window died.
 pub fn entity_of(copy: &Path) -> Option<Unsaved> {
-    serde_json::from_slice(&fs::read(copy.with_extension(ENTITY)).ok()?).ok()?
+    serde_json::from_slice(&fs::read(copy.with_extension(ENTITY)).ok()?).ok()
 }
 
 /// A copy's name and age.

@@ -123,8 +123,11 @@ impl Workspace {
 
     fn recover_entity(&mut self, copy: &Path) {
         let Some(unsaved) = entity_of(copy) else { return };
-        let bench = Bench::recover(unsaved, &mut self.session, self.settings.install());
-        let bench = bench.map_err(|error| error.help("so the unsaved changes to it were not made again"));
+        let (path, changes) = (copy.with_extension("diff"), unsaved.diff());
+        let bench = Bench::recover(unsaved, &mut self.session, self.settings.install()).or_else(|error| {
+            crate::files::write(&path, changes.as_bytes())?;
+            Err(error.help(format!("so its unsaved changes were not made again; they are in {}", path.display())))
+        });
         if let Some(bench) = self.session.report(bench) {
             (self.tools.tune.bench, self.tools.shown) = (Some(bench), Tool::Tune);
         }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Bench;
 use crate::error::{Error, Result};
-use crate::mods::EntityFile;
+use crate::mods::{EntityFile, diff};
 use crate::ui::session::Session;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -19,6 +19,15 @@ pub struct Unsaved {
     texts: Vec<[String; 2]>,
     editor: String,
     on_course: bool,
+}
+
+impl Unsaved {
+    /// The changes, for a person to read.
+    pub fn diff(&self) -> String {
+        // The editor's text is the file's own, unless that has a mistake.
+        let edited = std::iter::once(&self.editor).chain(self.texts.iter().skip(1).map(|[_, edited]| edited));
+        self.texts.iter().zip(edited).map(|([saved, _], edited)| diff(&self.label, saved, edited)).collect()
+    }
 }
 
 impl Bench {

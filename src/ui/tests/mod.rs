@@ -141,6 +141,16 @@ fn unsaved_changes_to_an_entity_file_come_back_after_a_crash() {
     let bench = window.state().tools.tune.bench.as_ref().unwrap();
     assert_eq!((&bench.file.source().text, &bench.text), (&tuned, &format!("{tuned} oops {{")));
     assert!(window.state().session.ghost.is_some() && std::fs::read_to_string(&path).unwrap() == text);
+
+    let copy = window.state().autosave.recoverable[0].clone();
+    drop(window);
+    std::fs::write(&path, format!("// Changed elsewhere.\n{text}")).unwrap();
+    let mut window = window_with(settings(), None);
+    window.state_mut().request(Request::Open(copy.clone()));
+    let (said, kept) = (&window.state().session.messages.back().unwrap().text, copy.with_extension("diff"));
+    assert!(said.contains("has changed since") && said.contains(kept.to_str().unwrap()), "{said}");
+    let changes = std::fs::read_to_string(kept).unwrap();
+    assert!(changes.contains("gravityFactor: 2") && changes.contains("oops"), "{changes}");
 }
 
 #[test]
