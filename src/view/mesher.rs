@@ -1,7 +1,8 @@
-//! One chunk's triangles. Faces of whole cubes are merged where their shading is even.
+//! One chunk's triangles.
 
 use super::Colour;
 use super::colours::look;
+use super::faces::{Face, join};
 use super::textures::Pattern;
 use crate::arena::{AIR, Arena, Block, BlockId, Flags, Fluid};
 use crate::math::{Aabb, DVec3, IVec3, cells, dvec3};
@@ -10,6 +11,16 @@ use crate::math::{Aabb, DVec3, IVec3, cells, dvec3};
 const OCCLUSION: [f32; 4] = [1.0, 0.72, 0.55, 0.42];
 /// By axis, for the negative side and the positive one. It matches the light on bodies.
 const SHADE: [[f32; 2]; 3] = [[0.70, 0.54], [0.41, 1.0], [0.49, 0.75]];
+
+/// Each with its axis, whether it is the positive one, and its normal.
+const SIDES: [(usize, bool, IVec3); 6] = [
+    (0, false, IVec3::NEG_X),
+    (0, true, IVec3::X),
+    (1, false, IVec3::NEG_Y),
+    (1, true, IVec3::Y),
+    (2, false, IVec3::NEG_Z),
+    (2, true, IVec3::Z),
+];
 
 const WATER: (Colour, Pattern) = (Colour::hex(0x2f78d8), Pattern::Water);
 const LAVA: (Colour, Pattern) = (Colour::hex(0xff7018), Pattern::Leaves);
@@ -82,6 +93,14 @@ impl Drawn {
         }
     }
 
+    /// Whether another of this block, across a side that `part` reaches, has a box against all of that side.
+    fn meets_itself(&self, part: &Aabb, axis: usize, positive: bool) -> bool {
+        self.boxes.iter().any(|other| {
+            let spans = |axis: usize| other.min[axis] <= part.min[axis] && other.max[axis] >= part.max[axis];
+            reaches(other, axis, !positive) && spans((axis + 1) % 3) && spans((axis + 2) % 3)
+        })
+    }
+
     fn face(&self, axis: usize, positive: bool) -> (Colour, Pattern) {
         self.faces[if axis != 1 {
             1
@@ -91,6 +110,10 @@ impl Drawn {
             2
         }]
     }
+}
+
+fn reaches(part: &Aabb, axis: usize, positive: bool) -> bool {
+    if positive { part.max[axis] == 1.0 } else { part.min[axis] == 0.0 }
 }
 
 /// Two rails in place of a fence's tall collision box.
@@ -105,6 +128,7 @@ struct Mesher<'a> {
     corner: IVec3,
     /// The chunk with a border of one cell.
     ids: Vec<BlockId>,
+    faces: Vec<Face>,
     /// Solid, then see-through.
     layers: [Triangles; 2],
 }
@@ -112,11 +136,12 @@ struct Mesher<'a> {
 pub fn mesh(arena: &Arena, palette: &[Drawn], chunk: IVec3) -> [Triangles; 2] {
     let (corner, mut ids) = (Arena::chunk_corner(chunk), Vec::with_capacity(18 * 18 * 18));
     cells(corner - 1, corner + 16).for_each(|at| ids.push(arena.id_at(at)));
-    let mut mesher = Mesher { arena, palette, corner, ids, layers: Default::default() };
+    let mut mesher = Mesher { arena, palette, corner, ids, faces: Vec::new(), layers: Default::default() };
     if !mesher.ids.iter().all(|id| palette[usize::from(*id)].hides) {
-        (0..3).for_each(|axis| [false, true].into_iter().for_each(|positive| mesher.cube_faces(axis, positive)));
-        cells(IVec3::ZERO, IVec3::splat(15)).for_each(|at| mesher.other_shapes(at));
+        cells(IVec3::ZERO, IVec3::splat(15)).for_each(|at| mesher.block(at));
     }
+    join(&mut mesher.faces);
+    std::mem::take(&mut mesher.faces).iter().for_each(|face| mesher.face(face));
     mesher.layers
 }
 
@@ -140,60 +165,38 @@ impl<'a> Mesher<'a> {
         })
     }
 
-    fn cube_faces(&mut self, axis: usize, positive: bool) {
-        let (normal, u, v) = (
-            IVec3::AXES[axis] * if positive { 1 } else { -1 },
-            IVec3::AXES[(axis + 1) % 3],
-            IVec3::AXES[(axis + 2) % 3],
-        );
-        for depth in 0..16 {
-            let place = |index: usize| IVec3::AXES[axis] * depth + u * (index % 16) as i32 + v * (index / 16) as i32;
-            let mut faces: [Option<(BlockId, [u8; 4])>; 256] = std::array::from_fn(|index| {
-                let (at, id) = (place(index), self.id(place(index)));
-                let shows =
-                    id != AIR && self.id(at + normal) != id && self.drawn(at).is_cube && !self.drawn(at + normal).hides;
-                shows.then(|| (id, self.occlusion(at + normal, axis)))
-            });
-            for start in 0..256 {
-                let Some(face @ (id, shade)) = faces[start] else { continue };
-                let (even_across, even_along) =
-                    (shade[0] == shade[1] && shade[2] == shade[3], shade[0] == shade[3] && shade[1] == shade[2]);
-                let width =
-                    (1..16 - start % 16).take_while(|more| even_across && faces[start + more] == Some(face)).count()
-                        + 1;
-                let row_matches = |row: &usize| {
-                    even_along && faces[start + row * 16..][..width].iter().all(|other| *other == Some(face))
-                };
-                let rows = (1..16 - start / 16).take_while(row_matches).count() + 1;
-                (0..rows).for_each(|row| faces[start + row * 16..][..width].fill(None));
-                let (low, high) = (place(start), place(start + (rows - 1) * 16 + width - 1) + 1);
-                let look = self.palette[usize::from(id)].face(axis, positive);
-                self.face(Aabb { min: low.as_dvec3(), max: high.as_dvec3() }, axis, positive, look, shade);
-            }
-        }
-    }
-
-    fn other_shapes(&mut self, at: IVec3) {
+    fn boxes(&mut self, at: IVec3) {
         let drawn = self.drawn(at);
-        if drawn.is_cube || self.id(at) == AIR {
-            return;
-        }
-        let sides = || (0..3).flat_map(|axis| [(axis, false, -IVec3::AXES[axis]), (axis, true, IVec3::AXES[axis])]);
-        for (part, (axis, positive, normal)) in
-            drawn.boxes.iter().flat_map(|part| sides().map(move |side| (part, side)))
-        {
-            let flush = if positive { part.max[axis] == 1.0 } else { part.min[axis] == 0.0 };
-            let flat = part.size()[(axis + 1) % 3] * part.size()[(axis + 2) % 3] == 0.0
-                || (positive && part.size()[axis] == 0.0);
-            if !(flat || (flush && self.drawn(at + normal).hides)) {
-                let shade = if axis == 1 && positive && part.size().x * part.size().z == 1.0 {
+        for (axis, positive, normal) in SIDES {
+            let (hidden, alike) = (self.drawn(at + normal).hides, self.id(at + normal) == self.id(at));
+            if drawn.is_cube && (hidden || alike) {
+                continue;
+            }
+            for part in &drawn.boxes {
+                let size = part.size();
+                let flat = size[(axis + 1) % 3] * size[(axis + 2) % 3] == 0.0 || (positive && size[axis] == 0.0);
+                let covered = hidden || (alike && drawn.meets_itself(part, axis, positive));
+                if flat || (covered && reaches(part, axis, positive)) {
+                    continue;
+                }
+                let shade = if drawn.is_cube {
+                    self.occlusion(at + normal, axis)
+                } else if normal == IVec3::Y && size.x * size.z == 1.0 {
                     self.occlusion(at + IVec3::Y * i32::from(part.max.y > 0.9), 1)
                 } else {
                     [0; 4]
                 };
-                self.face(part.shift(at.as_dvec3()), axis, positive, drawn.face(axis, positive), shade);
+                self.faces.push(Face::of(part.shift(at.as_dvec3()), axis, positive, drawn.face(axis, positive), shade));
             }
         }
+    }
+
+    fn block(&mut self, at: IVec3) {
+        if self.id(at) == AIR {
+            return;
+        }
+        self.boxes(at);
+        let drawn = self.drawn(at);
         if drawn.is_plant {
             let (colour, pattern) = drawn.faces[0];
             for (a, b) in [(DVec3::ZERO, dvec3(1.0, 0.0, 1.0)), (DVec3::X, DVec3::Z)] {
@@ -206,24 +209,22 @@ impl<'a> Mesher<'a> {
                 );
             }
         }
-        let Some(fluid) = drawn.fluid else { return };
+        let Some(fluid) = drawn.fluid.filter(|_| !drawn.is_cube) else { return };
         let height =
             |mesher: &Self, at: IVec3| f64::from(mesher.arena.fluid_height(mesher.corner + at, fluid).unwrap_or(0.0));
         let (top, look) = (height(self, at), if fluid == Fluid::Water { WATER } else { LAVA });
-        for (axis, positive, normal) in sides() {
+        for (axis, positive, normal) in SIDES {
             // A side shows only above the fluid beside it.
             let (beside, open_top) = (height(self, at + normal), axis == 1 && positive && top < 1.0);
             if open_top || (!self.drawn(at + normal).hides && if axis == 1 { beside == 0.0 } else { beside < top }) {
                 let bounds = Aabb { min: DVec3::Y * if axis == 1 { 0.0 } else { beside }, max: dvec3(1.0, top, 1.0) };
-                self.face(bounds.shift(at.as_dvec3()), axis, positive, look, [0; 4]);
+                self.faces.push(Face::of(bounds.shift(at.as_dvec3()), axis, positive, look, [0; 4]));
             }
         }
     }
 
-    fn face(&mut self, bounds: Aabb, axis: usize, positive: bool, look: (Colour, Pattern), shade: [u8; 4]) {
-        let [u, v] = [1, 2].map(|turn| DVec3::AXES[(axis + turn) % 3] * bounds.size());
-        let start = bounds.min + if positive { DVec3::AXES[axis] * bounds.size() } else { DVec3::ZERO };
-        let mut corners = [start, start + u, start + u + v, start + v];
+    fn face(&mut self, face: &Face) {
+        let (&Face { axis, positive, look, shade, .. }, mut corners) = (face, face.corners());
         let mut light = shade.map(|crowding| OCCLUSION[usize::from(crowding)] * SHADE[axis][usize::from(positive)]);
         if !positive {
             corners.reverse();
@@ -245,6 +246,30 @@ impl<'a> Mesher<'a> {
                 [[corner.z, corner.y], [corner.x, corner.z], [corner.x, corner.y]][axis].map(|along| along as f32),
             );
             out.colours.push([linear[0] * light, linear[1] * light, linear[2] * light, pattern as u8 as f32]);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use bevy::math::Vec3;
+
+    use super::*;
+
+    #[test]
+    fn a_floor_of_one_block_is_one_box() {
+        let floors =
+            [("stone", 1.0), ("glass", 1.0), ("oak_slab", 0.5), ("white_carpet", 0.0625), ("water", 8.0 / 9.0)];
+        for (name, height) in floors {
+            let mut arena = Arena::default();
+            let id = arena.id_of(name).unwrap();
+            arena.fill(IVec3::new(1, 0, 1), IVec3::new(10, 0, 12), id).unwrap();
+            let palette: Vec<Drawn> = arena.palette().iter().map(|block| Drawn::of(block)).collect();
+            let layers = mesh(&arena, &palette, arena.chunk_revisions().next().unwrap().0);
+            let corners = layers.iter().flat_map(|layer| &layer.positions).map(|corner| Vec3::from(*corner));
+            let corners: Vec<Vec3> = corners.collect();
+            let area: f32 = corners.chunks(4).map(|quad| (quad[1] - quad[0]).cross(quad[3] - quad[0]).length()).sum();
+            assert!(corners.len() == 24 && (area - 240.0 - 44.0 * height).abs() < 1e-3, "{name}: {area}");
         }
     }
 }

@@ -4,6 +4,7 @@ mod bodies;
 mod boxes;
 pub mod camera;
 mod colours;
+mod faces;
 mod figures;
 mod material;
 mod mesher;

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use bevy::asset::RenderAssetUsages;
 use bevy::mesh::{Indices, PrimitiveTopology};
 use bevy::prelude::*;
+use itertools::Itertools;
 
 use super::Picture;
 use super::boxes::Materials;
@@ -14,16 +15,23 @@ use crate::arena::Arena;
 use crate::math::{DVec3, cells, mix};
 use crate::sim::map_in_parallel;
 
-/// Of a larger arena, only this many chunks nearest the camera's focus are drawn.
+/// Of a larger arena, only the chunks nearest the camera's focus are drawn. The faces take 340 MB.
 const MAX_CHUNKS: usize = 5000;
+const MAX_FACES: usize = 2_000_000;
+
+struct Meshed {
+    /// A number for its blocks and its neighbours'.
+    stamp: u64,
+    faces: usize,
+    entities: Vec<Entity>,
+}
 
 #[derive(Default)]
 pub struct Shown {
     arena: Arc<Arena>,
-    /// Set while some chunks are left out.
-    centred_on: Option<DVec3>,
-    /// Each with a number for its blocks and its neighbours'.
-    chunks: HashMap<IVec3, (u64, Vec<Entity>)>,
+    /// While some chunks are left out: the focus, and how far it may move before they are chosen again.
+    centred_on: Option<(DVec3, f64)>,
+    chunks: HashMap<IVec3, Meshed>,
 }
 
 pub fn update(
@@ -34,35 +42,47 @@ pub fn update(
     mut shown: Local<Shown>,
 ) {
     let (arena, focus) = (&picture.arena, DVec3::from(picture.sketch.camera.focus));
-    if Arc::ptr_eq(arena, &shown.arena) && shown.centred_on.is_none_or(|centre| centre.distance(focus) < 64.0) {
+    let is_centred = shown.centred_on.is_none_or(|(centre, leeway)| centre.distance(focus) < leeway);
+    if Arc::ptr_eq(arena, &shown.arena) && is_centred {
         return;
     }
-    let mut near: Vec<IVec3> = arena.chunk_revisions().map(|(chunk, _)| chunk).collect();
-    (shown.arena, shown.centred_on) = (arena.clone(), (near.len() > MAX_CHUNKS).then_some(focus));
-    if near.len() > MAX_CHUNKS {
-        near.select_nth_unstable_by_key(MAX_CHUNKS, |chunk| {
-            Arena::chunk_corner(*chunk).as_dvec3().distance_squared(focus) as u64
-        });
-        near.truncate(MAX_CHUNKS);
-    }
+    let distance = |chunk: IVec3| (Arena::chunk_corner(chunk) + 8).as_dvec3().distance(focus);
     let stamp = |chunk: IVec3| cells(chunk - 1, chunk + 1).fold(0, |stamp, beside| mix(stamp, arena.revision(beside)));
-    let wanted: HashMap<IVec3, u64> = near.iter().map(|chunk| (*chunk, stamp(*chunk))).collect();
-    for (_, (_, entities)) in shown.chunks.extract_if(|chunk, (stamp, _)| wanted.get(chunk) != Some(stamp)) {
-        entities.into_iter().for_each(|entity| commands.entity(entity).despawn());
-    }
-    near.retain(|chunk| !shown.chunks.contains_key(chunk));
+    let all = arena.chunk_revisions().map(|(chunk, _)| chunk);
+    let near = all.k_smallest_by_key(MAX_CHUNKS + 1, |chunk| distance(*chunk) as u64);
+    let near: Vec<(IVec3, u64)> = near.map(|chunk| (chunk, stamp(chunk))).collect();
     let palette: Vec<Drawn> = arena.palette().iter().map(|block| Drawn::of(block)).collect();
-    for (chunk, layers) in near.iter().zip(map_in_parallel(&near, 1, |chunk| mesh(arena, &palette, chunk[0]))) {
-        let layers = layers.into_iter().zip(&materials.all).filter(|(triangles, _)| !triangles.indices.is_empty());
-        let entities = layers.map(|(triangles, material)| {
-            commands.spawn((Mesh3d(meshes.add(to_mesh(triangles))), MeshMaterial3d(material.clone()))).id()
+    let (mut earlier, mut faces) = (std::mem::take(&mut shown.chunks), 0);
+    'batches: for batch in near.chunks(16) {
+        let remade = map_in_parallel(batch, 1, |one| {
+            let (chunk, stamp) = one[0];
+            earlier.get(&chunk).is_none_or(|old| old.stamp != stamp).then(|| mesh(arena, &palette, chunk))
         });
-        shown.chunks.insert(*chunk, (wanted[chunk], entities.collect()));
+        for (&(chunk, stamp), layers) in batch.iter().zip(remade) {
+            if faces >= MAX_FACES || shown.chunks.len() == MAX_CHUNKS {
+                break 'batches;
+            }
+            let meshed = layers.map(|layers| {
+                let faces = layers.iter().map(|triangles| triangles.positions.len() / 4).sum();
+                let layers = layers.into_iter().zip(&materials.all).filter(|(layer, _)| !layer.indices.is_empty());
+                let entities = layers.map(|(triangles, material)| {
+                    commands.spawn((Mesh3d(meshes.add(to_mesh(triangles))), MeshMaterial3d(material.clone()))).id()
+                });
+                Meshed { stamp, faces, entities: entities.collect() }
+            });
+            let meshed = meshed.or_else(|| earlier.remove(&chunk)).expect("a chunk that is not remade was shown");
+            faces += meshed.faces;
+            shown.chunks.insert(chunk, meshed);
+        }
     }
+    earlier.into_values().flat_map(|old| old.entities).for_each(|entity| commands.entity(entity).despawn());
+    let first_left_out = near.get(shown.chunks.len());
+    shown.centred_on = first_left_out.map(|(chunk, _)| (focus, (distance(*chunk) / 3.0).min(64.0)));
+    shown.arena = arena.clone();
 }
 
 fn to_mesh(triangles: Triangles) -> Mesh {
-    Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::default())
+    Mesh::new(PrimitiveTopology::TriangleList, RenderAssetUsages::RENDER_WORLD)
         .with_inserted_attribute(Mesh::ATTRIBUTE_POSITION, triangles.positions)
         .with_inserted_attribute(Mesh::ATTRIBUTE_UV_0, triangles.uvs)
         .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, triangles.colours)
