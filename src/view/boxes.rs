@@ -19,6 +19,7 @@ const BUFFERS: [(Layer, usize); 3] =
     [(Layer::Boxes, 32 * BATCH), (Layer::ClearBoxes, 8 * BATCH), (Layer::Specks, 24 * BATCH)];
 
 #[derive(Resource)]
+#[cfg_attr(test, derive(Default))]
 pub struct Materials {
     /// In the order of [`Layer`].
     pub all: [Handle<Flat>; 6],

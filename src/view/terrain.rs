@@ -88,3 +88,33 @@ fn to_mesh(triangles: Triangles) -> Mesh {
         .with_inserted_attribute(Mesh::ATTRIBUTE_COLOR, triangles.colours)
         .with_inserted_indices(Indices::U32(triangles.indices))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn of_too_many_faces_those_near_the_focus_are_drawn() {
+        let (mut arena, mut world) = (Arena::default(), World::new());
+        // A plant's two faces join no others.
+        let grass = arena.id_of("short_grass").unwrap();
+        arena.fill(IVec3::ZERO, IVec3::new(319, 7, 511), grass).unwrap();
+        world.insert_resource(Picture { arena: Arc::new(arena), ..Picture::default() });
+        world.init_resource::<Materials>();
+        world.init_resource::<Assets<Mesh>>();
+        let update = world.register_system(update);
+        let (near, far) = ([0.0; 3], [320.0, 0.0, 512.0]);
+        for (focus, left_out) in [(near, far), (far, near)] {
+            world.resource_mut::<Picture>().sketch.camera.focus = focus.map(f64::from);
+            world.run_system(update).unwrap();
+            let mut shown = world.query::<&Mesh3d>();
+            let meshes = shown.iter(&world).map(|mesh| world.resource::<Assets<Mesh>>().get(mesh).unwrap());
+            let chunks: Vec<_> =
+                meshes.map(|mesh| mesh.attribute(Mesh::ATTRIBUTE_POSITION).unwrap().as_float3().unwrap()).collect();
+            let faces = chunks.iter().map(|corners| corners.len() / 4).sum::<usize>();
+            assert!((MAX_FACES..MAX_FACES + 4096).contains(&faces), "{faces}");
+            let is_drawn = |point: [f32; 3]| chunks.iter().any(|corners| corners.contains(&point));
+            assert!(is_drawn(focus) && !is_drawn(left_out));
+        }
+    }
+}
