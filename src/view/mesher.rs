@@ -169,6 +169,7 @@ impl<'a> Mesher<'a> {
         let drawn = self.drawn(at);
         for (axis, positive, normal) in SIDES {
             let (hidden, alike) = (self.drawn(at + normal).hides, self.id(at + normal) == self.id(at));
+            // The commonest case of `covered`, without the arithmetic.
             if drawn.is_cube && (hidden || alike) {
                 continue;
             }

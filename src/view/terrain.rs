@@ -52,25 +52,29 @@ pub fn update(
     let near = all.k_smallest_by_key(MAX_CHUNKS + 1, |chunk| distance(*chunk) as u64);
     let near: Vec<(IVec3, u64)> = near.map(|chunk| (chunk, stamp(chunk))).collect();
     let palette: Vec<Drawn> = arena.palette().iter().map(|block| Drawn::of(block)).collect();
-    let (mut earlier, mut faces) = (std::mem::take(&mut shown.chunks), 0);
-    'batches: for batch in near.chunks(16) {
-        let remade = map_in_parallel(batch, 1, |one| {
-            let (chunk, stamp) = one[0];
-            earlier.get(&chunk).is_none_or(|old| old.stamp != stamp).then(|| mesh(arena, &palette, chunk))
+    let mut show = |stamp, layers: [Triangles; 2]| {
+        let faces = layers.iter().map(|triangles| triangles.positions.len() / 4).sum();
+        let layers = layers.into_iter().zip(&materials.all).filter(|(layer, _)| !layer.indices.is_empty());
+        let entities = layers.map(|(triangles, material)| {
+            commands.spawn((Mesh3d(meshes.add(to_mesh(triangles))), MeshMaterial3d(material.clone()))).id()
         });
-        for (&(chunk, stamp), layers) in batch.iter().zip(remade) {
+        Meshed { stamp, faces, entities: entities.collect() }
+    };
+    let (mut earlier, mut faces) = (std::mem::take(&mut shown.chunks), 0);
+    // A few at a time, so that little is meshed past the limit.
+    'batches: for batch in near.chunks(16) {
+        let is_stale = |(chunk, stamp): &&(IVec3, u64)| earlier.get(chunk).is_none_or(|old| old.stamp != *stamp);
+        let stale: Vec<IVec3> = batch.iter().filter(is_stale).map(|(chunk, _)| *chunk).collect();
+        let remade = map_in_parallel(&stale, 1, |chunk| (chunk[0], mesh(arena, &palette, chunk[0])));
+        let mut remade: HashMap<_, _> = remade.into_iter().collect();
+        for &(chunk, stamp) in batch {
             if faces >= MAX_FACES || shown.chunks.len() == MAX_CHUNKS {
                 break 'batches;
             }
-            let meshed = layers.map(|layers| {
-                let faces = layers.iter().map(|triangles| triangles.positions.len() / 4).sum();
-                let layers = layers.into_iter().zip(&materials.all).filter(|(layer, _)| !layer.indices.is_empty());
-                let entities = layers.map(|(triangles, material)| {
-                    commands.spawn((Mesh3d(meshes.add(to_mesh(triangles))), MeshMaterial3d(material.clone()))).id()
-                });
-                Meshed { stamp, faces, entities: entities.collect() }
-            });
-            let meshed = meshed.or_else(|| earlier.remove(&chunk)).expect("a chunk that is not remade was shown");
+            let meshed = match remade.remove(&chunk) {
+                Some(layers) => show(stamp, layers),
+                None => earlier.remove(&chunk).expect("a chunk that is not stale was shown"),
+            };
             faces += meshed.faces;
             shown.chunks.insert(chunk, meshed);
         }
